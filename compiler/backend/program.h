@@ -78,7 +78,8 @@ typedef struct {
   size_t use_count;
   int64_t macs;   // the layer's own, which leaves out what fills up a tile
   int64_t cycles; // an estimate, without the time to start and drain
-  // schedule: the earlier jobs that must be done first. A core's own earlier tasks and calls are never among them.
+  // schedule: the earlier jobs that must be done first, but for its core's own tasks and calls, and for the jobs that
+  // its core has waited for itself: those that a task or a call waits for, and any task or call.
   JobId *waits;
   size_t wait_count;
   int64_t start; // schedule: an estimate, in cycles

@@ -5,9 +5,7 @@
 // wrong the model is.
 #include "compiler/backend/dependences.h"
 #include "compiler/backend/timing.h"
-#include "support/bits.h"
-
-// ---- Order
+#include "compiler/backend/waits.h"
 
 typedef struct {
   JobId heads[MAX_TRACKS];
@@ -78,54 +76,11 @@ static void order_jobs(Arena *arena, const Machine *machine, Program *program) {
   program->jobs = ordered;
 }
 
-// ---- Waits
-
-// The last job of each timeline that is known to be done.
-typedef struct {
-  JobId on[MAX_TIMELINES];
-} Clock;
-
-// A core does one thing at a time, and loads write in order.
-static bool is_implied(const Machine *machine, const Job *job, const Job *earlier) {
-  if (earlier->kind != JOB_LAUNCH) return earlier->core == job->core;
-  const int load = ENGINE_DMA_LOAD - 1;
-  return !machine->choices.sequential && job_timeline(machine->plan, job) == load &&
-         job_timeline(machine->plan, earlier) == load;
-}
-
-// Takes the latest wait first, since it tends to imply the others. `known` starts as that of the timeline's last job.
-static void keep_needed_waits(const Machine *machine, Program *program, Clock *clocks, JobId id) {
-  Job *job = &program->jobs[id];
-  Clock *known = &clocks[id];
-  size_t kept = 0;
-  for (size_t i = 0; i < job->wait_count; i++) {
-    for (size_t j = i + 1; j < job->wait_count; j++) {
-      const JobId earlier = (JobId)min_of(job->waits[i], job->waits[j]);
-      job->waits[i] = (JobId)max_of(job->waits[i], job->waits[j]);
-      job->waits[j] = earlier;
-    }
-    const JobId wait = job->waits[i];
-    const int timeline = job_timeline(machine->plan, &program->jobs[wait]);
-    if (wait <= known->on[timeline] || is_implied(machine, job, &program->jobs[wait])) continue;
-    for (int t = 0; t < MAX_TIMELINES; t++) known->on[t] = (JobId)max_of(known->on[t], clocks[wait].on[t]);
-    known->on[timeline] = job->waits[kept++] = wait;
-  }
-  job->wait_count = kept;
-}
-
 bool schedule_jobs(Arena *arena, const Machine *machine, Program *program, Diag *diag) {
   for (const Buffer *buffer = program->buffers; buffer < program->buffers + program->buffer_count; buffer++)
     if (buffer->address == NO_ADDRESS)
       return diag_error(diag, STATUS_BAD_INPUT, "buffer \"%s\" has no address; allocate first", buffer->name);
   order_jobs(arena, machine, program);
-  Clock *clocks = ARENA_ARRAY(arena, Clock, program->job_count), nothing;
-  const Clock *last[MAX_TIMELINES];
-  for (int t = 0; t < MAX_TIMELINES; t++) nothing.on[t] = NO_JOB, last[t] = &nothing;
-  for (JobId id = 0; id < (JobId)program->job_count; id++) {
-    const int timeline = job_timeline(machine->plan, &program->jobs[id]);
-    clocks[id] = *last[timeline];
-    keep_needed_waits(machine, program, clocks, id);
-    last[timeline] = &clocks[id];
-  }
+  drop_implied_waits(arena, machine, program);
   return true;
 }

@@ -68,12 +68,13 @@ static const char *ticket_text(Writer *writer, JobId user, JobId launch) {
 }
 
 static void write_waits(Writer *writer, JobId id) {
-  const Step *steps = writer->emitter->order.steps, *step = &steps[id];
-  for (size_t i = 0; i < step->wait_count; i++)
-    if (steps[step->waits[i]].engine)
-      line(writer, "%s(%s);", step->engine ? "weft_after" : "weft_await", ticket_text(writer, id, step->waits[i]));
-  for (size_t i = 0; i < step->wait_count; i++)
-    if (!steps[step->waits[i]].engine) await_announcement(writer, step->waits[i]);
+  const Step *steps = writer->emitter->order.steps;
+  const Job *job = &writer->emitter->program->jobs[id];
+  for (size_t i = 0; i < job->wait_count; i++)
+    if (steps[job->waits[i]].engine)
+      line(writer, "%s(%s);", steps[id].engine ? "weft_after" : "weft_await", ticket_text(writer, id, job->waits[i]));
+  for (size_t i = 0; i < job->wait_count; i++)
+    if (!steps[job->waits[i]].engine) await_announcement(writer, job->waits[i]);
 }
 
 static void write_launch(Writer *writer, JobId id) {

@@ -1,8 +1,6 @@
-// A timeline is one core's launches on one engine, or its tasks and calls. Its jobs start in order and end in order, so
-// a wait for one job of a timeline covers all earlier ones, and covers all later jobs of the timeline that waits.
+// A timeline is one core's launches on one engine, or its tasks and calls. Its jobs end in order, so at the end a
+// core has to wait only for the last of each.
 #include "compiler/emit/order.h"
-
-#include "support/bits.h"
 
 enum { TIMELINES = (ENGINE_FIRST_ACCELERATOR + MAX_ACCELERATORS) * MAX_CORES };
 
@@ -45,23 +43,6 @@ static void number_jobs(const Plan *plan, Order *order) {
   }
 }
 
-// `covered` has, for each timeline, the latest jobs that it has waited for.
-static void keep_needed_waits(Arena *arena, Order *order, Latest *covered, JobId id) {
-  const Job *job = &order->program->jobs[id];
-  Step *step = &order->steps[id];
-  Latest *by_core = &covered[job->core], *by_timeline = &covered[timeline_of(order, id)];
-  for (size_t i = 0; i < job->wait_count; i++) {
-    const JobId wait = job->waits[i];
-    const int timeline = timeline_of(order, wait);
-    bool is_needed = timeline != job->core && wait > max_of(by_core->of[timeline], by_timeline->of[timeline]);
-    for (size_t j = 0; j < job->wait_count && is_needed; j++)
-      is_needed = job->waits[j] <= wait || timeline_of(order, job->waits[j]) != timeline;
-    if (!is_needed) continue;
-    (order->steps[wait].engine ? by_timeline : by_core)->of[timeline] = wait;
-    *ARENA_PUSH(arena, step->waits, step->wait_count) = wait;
-  }
-}
-
 static bool in_one_part(const Order *order, JobId a, JobId b) {
   const Job *jobs = order->program->jobs;
   return jobs[a].core == jobs[b].core && step_part(&order->steps[a]) == step_part(&order->steps[b]);
@@ -86,10 +67,10 @@ static void find_final_launches(Order *order) {
   Latest last;
   forget(&last);
   for (JobId id = 0; id < (JobId)program->job_count; id++) {
-    const Step *step = &order->steps[id];
-    for (size_t i = 0; i < step->wait_count; i++) {
-      JobId *awaited = &last.of[timeline_of(order, step->waits[i])];
-      if (*awaited == step->waits[i]) *awaited = NO_JOB;
+    const Job *job = &program->jobs[id];
+    for (size_t i = 0; i < job->wait_count; i++) {
+      JobId *awaited = &last.of[timeline_of(order, job->waits[i])];
+      if (*awaited == job->waits[i]) *awaited = NO_JOB;
     }
     last.of[timeline_of(order, id)] = id;
   }
@@ -114,12 +95,8 @@ Order order_jobs(Arena *arena, const Plan *plan, const Program *program) {
   Order order = {program, ARENA_ARRAY(arena, Step, program->job_count), .cores = program->job_count == 0};
   for (int core = 0; core < MAX_CORES; core++) order.last[core] = NO_JOB;
   number_jobs(plan, &order);
-  Latest *covered = ARENA_ARRAY(arena, Latest, TIMELINES);
-  for (int i = 0; i < TIMELINES; i++) forget(&covered[i]);
-  for (JobId id = 0; id < (JobId)program->job_count; id++) {
-    keep_needed_waits(arena, &order, covered, id);
-    for (size_t i = 0; i < order.steps[id].wait_count; i++) provide_for(&order, id, order.steps[id].waits[i]);
-  }
+  for (JobId id = 0; id < (JobId)program->job_count; id++)
+    for (size_t i = 0; i < program->jobs[id].wait_count; i++) provide_for(&order, id, program->jobs[id].waits[i]);
   find_final_launches(&order);
   count_announcements(&order);
   return order;

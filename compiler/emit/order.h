@@ -1,4 +1,4 @@
-// How the cores keep a program's order: which waits are needed, and how each core comes to know the tickets in them.
+// How the cores keep a program's order: how each comes to know the tickets that its jobs wait for.
 //
 // A core's launches on an engine have consecutive tickets, until a call, which may launch anything. So the first ticket
 // of such a run is all that anyone needs to know, and its core shares it. Cores wait for shared tickets and for each
@@ -13,14 +13,12 @@ enum { JOBS_A_PART = 48 };
 typedef struct {
   const Engine *engine; // of a launch
   size_t position;      // among its core's jobs
-  JobId *waits;         // those that no earlier wait implies
-  size_t wait_count;
-  JobId first;        // of its run
-  uint32_t later;     // launches since that one
-  bool is_final;      // a launch that nothing waits for, so its core must before it ends
-  bool keeps_ticket;  // in a variable
-  bool shares_ticket; // with later parts or other cores
-  uint32_t announces; // the progress that its core announces after it, or 0
+  JobId first;          // of its run
+  uint32_t later;       // launches since that one
+  bool is_final;        // a launch that nothing waits for, so its core must before it ends
+  bool keeps_ticket;    // in a variable
+  bool shares_ticket;   // with later parts or other cores
+  uint32_t announces;   // the progress that its core announces after it, or 0
 } Step;
 
 typedef struct {

@@ -124,6 +124,7 @@ static void merge(Clock *clock, const Check *check, int job, bool is_done) {
 
 static void order_jobs(Check *check, const Plan *plan) {
   int last[TIMELINES] = {0};
+  Clock awaited[MAX_CORES] = {0}; // a core stands still while a launch of its own waits for a task
   for (int id = 1; id <= (int)check->program->job_count; id++) {
     const Job *job = &check->program->jobs[id - 1];
     int timeline = 2 + MAX_ACCELERATORS + job->core;
@@ -134,7 +135,11 @@ static void order_jobs(Check *check, const Plan *plan) {
     for (size_t i = 0; i < job->wait_count; i++) {
       assert_true(job->waits[i] + 1 < id);
       merge(&check->done[id], check, job->waits[i] + 1, true);
+      if (check->program->jobs[job->waits[i]].kind != JOB_LAUNCH)
+        merge(&awaited[job->core], check, job->waits[i] + 1, true);
     }
+    for (int t = 0; t < TIMELINES; t++)
+      check->done[id].on[t] = (int)max_of(check->done[id].on[t], awaited[job->core].on[t]);
     check->timelines[id] = timeline;
     last[timeline] = id;
   }

@@ -1,5 +1,7 @@
 // Random programs of copies, by the DMA, by tasks and by calls on both cores, must leave what the same copies leave
 // when the host makes them one at a time. Every job waits for all that it conflicts with, and for nothing else.
+// With an odd seed the implied waits are then dropped, as the schedule stage does.
+#include "compiler/backend/waits.h"
 #include "compiler/emit/emit.h"
 #include "sim/firmware.h"
 #include "sim/program_io.h"
@@ -142,6 +144,7 @@ static const char *run_trial(Arena *arena, uint64_t seed, int jobs, unsigned cal
   const Machine machine = {.plan = target->plan};
   Trial trial = {.arena = arena, .random = {seed}};
   draw_program(&trial, &machine, jobs, call_percent);
+  if (seed % 2) drop_implied_waits(arena, &machine, &trial.program);
   Output output = {0};
   assert_true(emit_program(arena, &(Emission){&machine, &trial.program, "net"}, &output, &diag));
   Run run = {build(arena, target, &output, &diag), .options = {seed, .back_pressure = true, .max_cycles = 1000000}};

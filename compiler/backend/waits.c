@@ -1,0 +1,70 @@
+// The fewest waits that keep a program's order. A timeline's jobs start in order and end in order, so a wait for one
+// covers the earlier ones and all that they waited for, and holds for the later jobs of the timeline that waits.
+#include "compiler/backend/waits.h"
+
+#include "compiler/backend/dependences.h"
+#include "support/bits.h"
+
+// The last job of each timeline that is known to be done.
+typedef struct {
+  JobId on[MAX_TIMELINES];
+} Clock;
+
+typedef struct {
+  const Machine *machine;
+  Program *program;
+  Clock *at_start;          // of each job
+  Clock awaited[MAX_CORES]; // by the core itself, so none of its later jobs need wait for them
+} Pruner;
+
+// A core does one thing at a time, and loads write in order.
+static bool is_implied(const Machine *machine, const Job *job, const Job *earlier) {
+  if (earlier->kind != JOB_LAUNCH) return earlier->core == job->core;
+  const int load = ENGINE_DMA_LOAD - 1;
+  return !machine->choices.sequential && job_timeline(machine->plan, job) == load &&
+         job_timeline(machine->plan, earlier) == load;
+}
+
+// The latest wait tends to imply the others.
+static JobId take_latest(Job *job, size_t i) {
+  for (size_t j = i + 1; j < job->wait_count; j++) {
+    const JobId earlier = (JobId)min_of(job->waits[i], job->waits[j]);
+    job->waits[i] = (JobId)max_of(job->waits[i], job->waits[j]);
+    job->waits[j] = earlier;
+  }
+  return job->waits[i];
+}
+
+// The job's clock starts as that of its timeline's last job.
+static void keep_needed_waits(Pruner *pruner, JobId id) {
+  Job *job = &pruner->program->jobs[id];
+  Clock *known = &pruner->at_start[id], *awaited = &pruner->awaited[job->core];
+  size_t kept = 0;
+  for (size_t i = 0; i < job->wait_count; i++) {
+    const JobId wait = take_latest(job, i);
+    const Job *earlier = &pruner->program->jobs[wait];
+    const int timeline = job_timeline(pruner->machine->plan, earlier);
+    if (wait <= known->on[timeline] || is_implied(pruner->machine, job, earlier)) continue;
+    for (int t = 0; t < MAX_TIMELINES; t++) known->on[t] = (JobId)max_of(known->on[t], pruner->at_start[wait].on[t]);
+    known->on[timeline] = wait;
+    if (wait <= awaited->on[timeline]) continue;
+    // Only a launch's wait for a launch is left to the hardware.
+    if (job->kind != JOB_LAUNCH || earlier->kind != JOB_LAUNCH) awaited->on[timeline] = wait;
+    job->waits[kept++] = wait;
+  }
+  job->wait_count = kept;
+}
+
+void drop_implied_waits(Arena *arena, const Machine *machine, Program *program) {
+  Pruner pruner = {.machine = machine, .program = program, .at_start = ARENA_ARRAY(arena, Clock, program->job_count)};
+  Clock nothing;
+  const Clock *last[MAX_TIMELINES];
+  for (int t = 0; t < MAX_TIMELINES; t++) nothing.on[t] = NO_JOB, last[t] = &nothing;
+  for (int core = 0; core < MAX_CORES; core++) pruner.awaited[core] = nothing;
+  for (JobId id = 0; id < (JobId)program->job_count; id++) {
+    const int timeline = job_timeline(machine->plan, &program->jobs[id]);
+    pruner.at_start[id] = *last[timeline];
+    keep_needed_waits(&pruner, id);
+    last[timeline] = &pruner.at_start[id];
+  }
+}

@@ -22,8 +22,8 @@ static RooflinePoint point_of(Arena *arena, const RooflineRun *run, size_t index
                          .label = arena_format(arena, "%c", 'a' + (int)index),
                          .color = cause_term(CAUSE_WORK)->color,
                          .radius = 5,
-                         .macs = size.m * size.n * size.k,
-                         .bytes = (size.m + size.n) * size.k,
+                         .macs = gemm_macs(size),
+                         .bytes = gemm_loaded_bytes(size),
                          .cycles = (int64_t)run->cycles};
 }
 

@@ -3,13 +3,6 @@
 #include "generator/generate.h"
 #include "sim/module_check.h"
 
-static const char *owners_text(Arena *arena, CoreMask owners) {
-  Strings cores = {0};
-  for (int core = 0; core < MAX_CORES; core++)
-    if (owners >> core & 1) strings_add(arena, &cores, arena_format(arena, "%d", core));
-  return arena_format(arena, "%s %s", cores.count == 1 ? "core" : "cores", strings_join(arena, cores, ", "));
-}
-
 static void print_list(Arena *arena, const char *label, Strings items) {
   if (items.count) printf("    %-10s %s\n", label, strings_join(arena, items, ", "));
 }

@@ -1,5 +1,6 @@
 #include "cli/model.h"
 
+#include "report/words.h"
 #include "support/bits.h"
 
 #include <inttypes.h>
@@ -41,8 +42,6 @@ bool model_options(const Invocation *call, CompileOptions *options) {
   return ok;
 }
 
-static int wider(int width, const char *text) { return (int)max_of(width, (int64_t)strlen(text)); }
-
 // Its operator has another row, which says more.
 static bool is_spare_reshape(const CompileResult *compiled, const LayerSummary *layer) {
   const size_t at = (size_t)(layer - compiled->layers);
@@ -51,18 +50,15 @@ static bool is_spare_reshape(const CompileResult *compiled, const LayerSummary *
 }
 
 void print_placement(Arena *arena, const CompileResult *compiled, FILE *stream) {
-  const LayerSummary *layers = compiled->layers, *end = layers + compiled->layer_count;
-  int operator_width = wider(0, "operator"), output_width = wider(0, "output");
-  for (const LayerSummary *layer = layers; layer < end; layer++) {
-    operator_width = wider(operator_width, layer->operator_name);
-    output_width = wider(output_width, layer->output);
-  }
-  fprintf(stream, "layer  %-*s  %-*s  %11s  engine\n", operator_width, "operator", output_width, "output", "MACs");
-  for (const LayerSummary *layer = layers; layer < end; layer++)
+  Strings cells = {0};
+  STRINGS_ADD(arena, &cells, "layer", "operator", "output", "MACs", "engine");
+  for (const LayerSummary *layer = compiled->layers; layer < compiled->layers + compiled->layer_count; layer++)
     if (!is_spare_reshape(compiled, layer))
-      fprintf(stream, "%5d  %-*s  %-*s  %11" PRId64 "  %s%s\n", layer->number, operator_width, layer->operator_name,
-              output_width, layer->output, layer->macs, *layer->engines ? layer->engines : "none needed",
-              *layer->why ? arena_format(arena, ": %s", layer->why) : "");
+      STRINGS_ADD(arena, &cells, arena_format(arena, "%d", layer->number), layer->operator_name, layer->output,
+                  arena_format(arena, "%" PRId64, layer->macs),
+                  arena_format(arena, "%s%s%s", *layer->engines ? layer->engines : "none needed",
+                               *layer->why ? ": " : "", layer->why));
+  fputs(aligned_cells(arena, cells, "rllrl"), stream);
 }
 
 json_t *placement_as_json(const CompileResult *compiled) {

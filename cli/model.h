@@ -30,7 +30,3 @@ json_t *placement_as_json(const CompileResult *compiled);
 
 // `weft run` for a model.
 bool run_model(Invocation *call);
-// Prints how any run went, and adds its exit code and console to the report.
-void show_program_run(const Invocation *call, const RunResult *result);
-// Refuses a path for --output before the run, which may be long, and so that `--output main.c` overwrites nothing.
-bool check_output_path(const Invocation *call, const char *path);

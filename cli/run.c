@@ -25,16 +25,10 @@ static bool refuse_model_options(const Invocation *call) {
   return true;
 }
 
-bool check_output_path(const Invocation *call, const char *path) {
-  if (!*path || path_is_folder(path) || (path_is_file(path) && !string_ends_with(path, ".npy")))
-    return diag_error(call->diag, STATUS_BAD_INPUT, "--output: \"%s\" cannot be replaced; name a .npy file", path);
-  return folder_make(path_parent(call->arena, path), call->diag);
-}
-
 static bool prepare_io(const Invocation *call, const Target *target, Run *run) {
   const char *input_path = option_text(call, "input"), *output_path = option_text(call, "output");
   const NpyArray *input = input_path ? npy_read(call->arena, input_path, call->diag) : NULL;
-  if ((input_path && !input) || (output_path && !check_output_path(call, output_path))) return false;
+  if ((input_path && !input) || (output_path && !check_output_path(call, "output", output_path, ".npy"))) return false;
   return (!input && !output_path) || program_io_prepare(call->arena, target, input, run, call->diag);
 }
 
@@ -45,19 +39,10 @@ static bool save_output(const Invocation *call, const Executable *program, const
   return output && npy_write(call->arena, path, output, call->diag);
 }
 
-void show_program_run(const Invocation *call, const RunResult *result) {
-  Bytes console = result->console;
-  if (console.size && console.data[console.size - 1] != '\n') fputc('\n', stderr);
-  json_object_set_new(call->report, "exit_code",
-                      result->end == RUN_EXITED ? json_integer(result->exit_code) : json_null());
-  json_object_set_new(call->report, "stdout", json_from_bytes(console.data, console.size));
-  simulation_show(call, result, stderr);
-}
-
 static bool show(const Invocation *call, const RunResult *result) {
   show_program_run(call, result);
-  if (result->end != RUN_EXITED) return diag_error(call->diag, STATUS_FAILED, "%s", result->report);
-  return !result->exit_code || diag_error(call->diag, STATUS_FAILED, "the program exited with %d", result->exit_code);
+  const char *failure = run_failure(call->arena, result, "the program");
+  return !failure || diag_error(call->diag, STATUS_FAILED, "%s", failure);
 }
 
 static bool run_on_cluster(Invocation *call) {

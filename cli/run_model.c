@@ -37,7 +37,7 @@ bool run_model(Invocation *call) {
       .inputs = option_all(call, "input"), .output_count = outputs.count, .check = option_text(call, "check")};
   bool ok = simulation_options(call, &inference.run) && model_options(call, &inference.compile) &&
             source_operands(call, 2, &inference.extra);
-  for (size_t i = 0; ok && i < outputs.count; i++) ok = check_output_path(call, outputs.items[i]);
+  for (size_t i = 0; ok && i < outputs.count; i++) ok = check_output_path(call, "output", outputs.items[i], ".npy");
   const Cluster *cluster = ok ? operand_cluster(call) : NULL;
   const Target *target = cluster ? target_prepare(call->arena, cluster, call->diag) : NULL;
   const InferenceResult *result = target ? infer(call->arena, target, &inference, call->diag) : NULL;

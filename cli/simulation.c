@@ -12,8 +12,8 @@
 // Shorter, and the slowest main memory would pass for a deadlock.
 enum { LEAST_DEADLOCK_CYCLES = 2048 };
 
-// The name is checked so that a slip, such as `--wave main.c`, overwrites nothing of the user's.
-static bool check_wave(const Invocation *call, const char *path) {
+bool check_wave(const Invocation *call) {
+  const char *path = option_text(call, "wave");
   if (!path || string_ends_with(path, ".vcd")) return true;
   if (*path && !string_ends_with(path, ".fst") && !path_is_file(path)) return true;
   return diag_error(call->diag, STATUS_BAD_INPUT,
@@ -32,15 +32,16 @@ static const ProfileFile profile_files[] = {
     {"report", ".html", NULL},
 };
 
-// Checked before the run, which may be long.
+bool check_output_path(const Invocation *call, const char *option, const char *path, const char *ending) {
+  if (!*path || path_is_folder(path) || (path_is_file(path) && !string_ends_with(path, ending)))
+    return diag_error(call->diag, STATUS_BAD_INPUT, "--%s: \"%s\" cannot be replaced; name a %s file", option, path,
+                      ending);
+  return folder_make(path_parent(call->arena, path), call->diag);
+}
+
 static void check_profile_file(const Invocation *call, const ProfileFile *file) {
   const char *path = option_text(call, file->option);
-  if (!path) return;
-  if (!*path || path_is_folder(path) || (path_is_file(path) && !string_ends_with(path, file->ending)))
-    diag_error(call->diag, STATUS_BAD_INPUT, "--%s: \"%s\" cannot be replaced; name a %s file", file->option, path,
-               file->ending);
-  else
-    folder_make(path_parent(call->arena, path), call->diag);
+  if (path) check_output_path(call, file->option, path, file->ending);
 }
 
 // A cluster file and a manifest end in .json too.
@@ -87,7 +88,7 @@ bool simulation_options(const Invocation *call, RunOptions *options) {
   options->seed = (uint64_t)seed;
   for (size_t i = 0; i < COUNT_OF(profile_files); i++) check_profile_file(call, &profile_files[i]);
   check_trace(call, option_text(call, "trace"));
-  return check_wave(call, options->wave) && call->diag->status == STATUS_OK && check_files_differ(call);
+  return check_wave(call) && call->diag->status == STATUS_OK && check_files_differ(call);
 }
 
 static void print_engines(const RunResult *result, FILE *stream) {
@@ -147,4 +148,13 @@ void simulation_show(const Invocation *call, const RunResult *result, FILE *stre
                                    (json_int_t)result->cycles, "total_cycles", (json_int_t)result->total_cycles,
                                    "sim_hz", (json_int_t)result->sim_hz, "engines", engines_as_json(result)));
   if (result->profile) show_profile(call, result->profile, stream);
+}
+
+void show_program_run(const Invocation *call, const RunResult *result) {
+  Bytes console = result->console;
+  if (console.size && console.data[console.size - 1] != '\n') fputc('\n', stderr);
+  json_object_set_new(call->report, "exit_code",
+                      result->end == RUN_EXITED ? json_integer(result->exit_code) : json_null());
+  json_object_set_new(call->report, "stdout", json_from_bytes(console.data, console.size));
+  simulation_show(call, result, stderr);
 }

@@ -19,6 +19,13 @@
 
 bool simulation_options(const Invocation *call, RunOptions *options);
 
+// These refuse a path before the run, which may be long, and so that a slip such as `--output main.c` overwrites
+// nothing of the user's.
+bool check_output_path(const Invocation *call, const char *option, const char *path, const char *ending);
+bool check_wave(const Invocation *call);
+
 // Prints the cycles, the engines' counters and the table of layers, adds them and how the run ended to the report, and
 // writes the files that the options ask for. One that cannot be written is an error in the call's diag.
 void simulation_show(const Invocation *call, const RunResult *result, FILE *stream);
+// The same on standard error, with the exit code and the console added to the report.
+void show_program_run(const Invocation *call, const RunResult *result);

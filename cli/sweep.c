@@ -1,8 +1,8 @@
 // weft sweep: searches a space of clusters, and shows its front and its best point.
 #include "cli/command.h"
 #include "cosim/power.h"
+#include "explore/progress.h"
 #include "explore/results.h"
-#include "explore/runner.h"
 #include "explore/task.h"
 #include "support/path.h"
 #include "support/process.h"

@@ -1,5 +1,5 @@
 // weft verify: the self-checks of a cluster, or of one package.
-#include "cli/command.h"
+#include "cli/simulation.h"
 #include "cosim/check.h"
 #include "support/path.h"
 #include "support/suggest.h"
@@ -111,7 +111,7 @@ static bool verify_operand(const Invocation *call, Verification *verification) {
 
 static bool run(Invocation *call) {
   int64_t seed = 1;
-  if (!option_number(call, "seed", 0, INT64_MAX, &seed)) return false;
+  if (!option_number(call, "seed", 0, INT64_MAX, &seed) || !check_wave(call)) return false;
 
   Verification verification = {.arena = call->arena,
                                .diag = call->diag,

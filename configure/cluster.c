@@ -163,3 +163,10 @@ const Cluster *cluster_read(Arena *arena, const char *path, Strings settings, Di
 const Cluster *cluster_read_text(Arena *arena, const char *path, const char *text, Strings settings, Diag *diag) {
   return cluster_from_json(arena, path, json_file_parse(arena, path, text, strlen(text), diag), settings, diag);
 }
+
+const char *owners_text(Arena *arena, CoreMask owners) {
+  Strings cores = {0};
+  for (int core = 0; core < MAX_CORES; core++)
+    if (owners >> core & 1) strings_add(arena, &cores, arena_format(arena, "%d", core));
+  return arena_format(arena, "%s %s", cores.count == 1 ? "core" : "cores", strings_join(arena, cores, ", "));
+}

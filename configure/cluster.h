@@ -9,6 +9,9 @@ enum { MAX_CORES = 8, MAX_BANKS = 128, MAX_ACCELERATORS = 16, WORD_BITS = 64, WO
 // Bit c is set when core c owns the engine. Never empty.
 typedef uint32_t CoreMask;
 
+// Such as "core 0" or "cores 0, 1".
+const char *owners_text(Arena *arena, CoreMask owners);
+
 typedef struct {
   int count;
   int icache_kib;

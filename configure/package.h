@@ -3,6 +3,7 @@
 #pragma once
 
 #include "configure/kernel.h"
+#include "support/bits.h"
 #include "support/diag.h"
 
 #include <stdint.h>
@@ -44,6 +45,9 @@ typedef struct Stream {
   // Neither these nor `loops` depend on a parameter, so neither does any register's place.
   bool grid, edge, padding, transpose, broadcast, mask, last;
 } Stream;
+
+// The bytes from one lane of an array to the next, since each must be aligned.
+static inline int64_t lane_pitch(const Stream *stream) { return round_up(stream->lane_bytes, stream->align); }
 
 typedef struct Register {
   const char *name;

@@ -124,7 +124,7 @@ static const char *front_table(Arena *arena, const Answer *answer) {
 static const char *figures_line(Arena *arena, const Sweep *sweep, const SweepPoint *point, size_t workload) {
   Strings parts = {0};
   for (Metric metric = 0; metric < METRIC_COUNT; metric++)
-    if (sweep_shows(sweep, metric) && (metric > METRIC_ENERGY) == (workload == ALL_WORKLOADS))
+    if (sweep_shows(sweep, metric) && metric_is_per_workload(metric) == (workload != ALL_WORKLOADS))
       strings_add(
           arena, &parts,
           arena_format(arena, "%s %s", metric_keys[metric], figure_text(arena, sweep, point, metric, workload)));

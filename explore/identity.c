@@ -4,9 +4,9 @@
 #include "configure/formats.h"
 #include "configure/includes.h"
 #include "inference/compile.h"
-#include "sim/tool.h"
 #include "support/locations.h"
 #include "support/path.h"
+#include "support/requirements.h"
 #include "synth/step.h"
 
 #include <string.h>
@@ -39,21 +39,16 @@ static bool put_weft(Arena *arena, const Sweep *sweep, json_t *tools, Diag *diag
 }
 
 static bool put_version(Arena *arena, json_t *tools, const char *program, Diag *diag) {
-  const char *version = tool_version(arena, program, diag);
-  if (version) json_object_set_new(tools, program, json_from_bytes(version, strcspn(version, "\n")));
+  const char *version = program_version(arena, program, diag);
+  if (version) json_object_set_new(tools, program, json_from_text(version));
   return version;
-}
-
-static bool put_tool(json_t *tools, const Tool *tool) {
-  if (tool) json_object_set_new(tools, tool->program, json_from_text(tool->version));
-  return tool;
 }
 
 json_t *identify_tools(Arena *arena, const Sweep *sweep, Diag *diag) {
   json_t *tools = json_in_arena(arena, json_object());
   bool ok = put_weft(arena, sweep, tools, diag) && put_version(arena, tools, "verilator", diag) &&
-            put_version(arena, tools, "riscv64-unknown-elf-gcc", diag) && put_tool(tools, tool_yosys(arena, diag)) &&
-            (!sweep_needs_clock(sweep) || put_tool(tools, tool_opensta(arena, diag)));
+            put_version(arena, tools, "riscv64-unknown-elf-gcc", diag) && put_version(arena, tools, "yosys", diag) &&
+            (!sweep_needs_clock(sweep) || put_version(arena, tools, "sta", diag));
   return ok ? tools : NULL;
 }
 

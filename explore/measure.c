@@ -29,11 +29,11 @@ static void fail_workload(Outcome *outcome, size_t index, const Diag *diag) {
 }
 
 // The slowest of the array, the banks, the loads and the stores.
-static double estimate_gemm(const Cluster *cluster, const SweepWorkload *gemm, Diag *diag) {
+static double estimate_gemm(const Cluster *cluster, GemmSize size, Diag *diag) {
   const Kernel *kernel = bench_kernel(cluster, diag);
   if (!kernel) return 0;
   const Tile tile = kernel->tile;
-  const double m = (double)gemm->m, n = (double)gemm->n, k = (double)gemm->k;
+  const double m = (double)size.m, n = (double)size.n, k = (double)size.k;
   const double steps = ceil(m / tile.m) * ceil(n / tile.n) * ceil(k / tile.k);
   const double beats = fmax((m + n) * k, m * n * sizeof(int32_t)) * 8 / cluster->dma.data_bits;
   // Each element is moved by the DMA as well as by a streamer.
@@ -49,7 +49,7 @@ Outcome *estimate_point(Arena *arena, const Sweep *sweep, const Cluster *cluster
     Diag diag = {.arena = arena, .stream = stderr};
     double cycles = 0;
     if (workload->kind == WORKLOAD_MODEL) cycles = (double)estimate_model_cycles(arena, cluster, workload->path, &diag);
-    if (workload->kind == WORKLOAD_GEMM) cycles = estimate_gemm(cluster, workload, &diag);
+    if (workload->kind == WORKLOAD_GEMM) cycles = estimate_gemm(cluster, workload->gemm, &diag);
     outcome->workloads[i].cycles = cycles;
     if (diag.errors.count) fail_workload(outcome, i, &diag);
   }

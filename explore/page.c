@@ -23,7 +23,7 @@ static Columns columns_of(Arena *arena, const Sweep *sweep) {
   Columns columns = {0};
   for (Metric metric = 0; metric < METRIC_COUNT; metric++)
     if (sweep_shows(sweep, metric)) *ARENA_PUSH(arena, columns.items, columns.count) = (Column){metric, ALL_WORKLOADS};
-  for (Metric metric = 0; metric <= METRIC_ENERGY && sweep->workload_count > 1; metric++)
+  for (Metric metric = 0; metric_is_per_workload(metric) && sweep->workload_count > 1; metric++)
     for (size_t i = 0; i < sweep->workload_count && sweep_shows(sweep, metric); i++)
       *ARENA_PUSH(arena, columns.items, columns.count) = (Column){metric, i};
   return columns;
@@ -32,7 +32,8 @@ static Columns columns_of(Arena *arena, const Sweep *sweep) {
 // A budget is for each workload, so it says nothing of a sum over several.
 static json_t *column_json(const Sweep *sweep, Column column) {
   const char *key = metric_keys[column.metric];
-  const bool is_sum = column.workload == ALL_WORKLOADS && column.metric <= METRIC_ENERGY && sweep->workload_count > 1;
+  const bool is_sum =
+      column.workload == ALL_WORKLOADS && metric_is_per_workload(column.metric) && sweep->workload_count > 1;
   return json_pack(
       "{so ss sf sb}", "name",
       column.workload == ALL_WORKLOADS ? json_sprintf("%s%s", key, is_sum ? " in all" : "")
@@ -115,7 +116,7 @@ static void add_best(Text *body, const Answer *answer) {
   Figure figures[METRIC_COUNT];
   size_t count = 0;
   for (Metric metric = 0; best && metric < METRIC_COUNT; metric++) {
-    const char *scope = metric <= METRIC_ENERGY && sweep->workload_count > 1 ? " in all" : "";
+    const char *scope = metric_is_per_workload(metric) && sweep->workload_count > 1 ? " in all" : "";
     if (sweep_shows(sweep, metric))
       figures[count++] = (Figure){figure_text(arena, sweep, best, metric, ALL_WORKLOADS),
                                   arena_format(arena, "%s%s, measured", metric_keys[metric], scope)};

@@ -32,17 +32,9 @@ typedef struct {
 // Takes the folder for this process alone. A dry run writes nothing. NULL after a failure.
 Runner *runner_open(Arena *arena, const Space *space, RunnerOptions options, bool is_dry, Diag *diag);
 Evaluator runner_evaluator(Runner *runner);
-
-// What a run would have to do.
-typedef struct {
-  size_t estimates, measurements;
-  double seconds;
-  bool is_from_history; // of this folder's earlier tasks, and not from a rule of thumb
-} Forecast;
-
-Forecast runner_forecast(Runner *runner, const Space *space);
-// Such as "40 s", "12 min" or "3.5 h".
-const char *duration_text(Arena *arena, double seconds);
+// The planned tasks that the store lacks. A guided search may not come back to the stored points, so for it this is the
+// least.
+size_t runner_count_missing(const Runner *runner, TaskKind kind, PointList points);
 
 // The rest is for those that run tasks: local.c and slurm.c.
 

@@ -3,6 +3,7 @@
 #include "explore/sketch.h"
 
 #include "support/bits.h"
+#include "synth/parts.h"
 
 #include <math.h>
 
@@ -40,7 +41,7 @@ static void add_control(const Plan *plan, const Engine *engine, PartSketch *part
   part->terms[4] += SWITCHED_BIT * TICKET_BITS * engine->owner_count * plan->timeline_count;
 }
 
-static PartSketch control_part(void) { return (PartSketch){.name = "registers and queues", .family = "control"}; }
+static PartSketch control_part(void) { return (PartSketch){.name = PART_NAME_QUEUES, .family = "control"}; }
 
 static void add_dma(Arena *arena, Sketch *sketch, const Plan *plan) {
   const Dma *dma = &plan->cluster->dma;
@@ -48,15 +49,15 @@ static void add_dma(Arena *arena, Sketch *sketch, const Plan *plan) {
   PartSketch control = control_part();
   for (size_t i = 0; i < plan->engine_count; i++)
     if (!plan->engines[i].accelerator) add_control(plan, &plan->engines[i], &control);
-  add(arena, sketch, "DMA", control);
-  add(arena, sketch, "DMA",
-      (PartSketch){.name = "load",
+  add(arena, sketch, PART_NAME_DMA, control);
+  add(arena, sketch, PART_NAME_DMA,
+      (PartSketch){.name = PART_NAME_LOAD,
                    .family = "load",
                    .terms = {8, shifter, 2 * STORED_BIT * bits, STORED_BIT * bits * dma->fifo_depth,
                              STORED_BIT * bits * dma->burst_beats,
                              0.1 * plan->cluster->main_memory.latency / dma->burst_beats}});
-  add(arena, sketch, "DMA",
-      (PartSketch){.name = "store",
+  add(arena, sketch, PART_NAME_DMA,
+      (PartSketch){.name = PART_NAME_STORE,
                    .family = "store",
                    .terms = {7, shifter, 3.5 * STORED_BIT * bits, STORED_BIT * bits * dma->burst_beats}});
 }
@@ -68,7 +69,7 @@ static PartSketch streamer_part(Arena *scratch, const Plan *plan, const Package 
                lookahead = stream->direction == STREAM_IN ? stream->lookahead : 0;
   // A lane that may start at any byte keeps parts of words, and notes where each word's bytes belong.
   const double unaligned = stream->align < WORD_BYTES ? port->channels * (stream->direction == STREAM_IN ? 1.4 : 1) : 0;
-  return (PartSketch){.name = arena_format(scratch, "streamer %s", stream->name),
+  return (PartSketch){.name = arena_format(scratch, PART_NAME_STREAMER, stream->name),
                       .family = arena_format(scratch, "%s/%s", package->module, stream->name),
                       .terms = {1 + 3 * STORED_BIT * stream->loops * plan->address_bits,
                                 STORED_BIT * bits * stream->depth, SWITCHED_BIT * bits * clog2(port->width) * 0.6,
@@ -77,7 +78,7 @@ static PartSketch streamer_part(Arena *scratch, const Plan *plan, const Package 
 }
 
 static PartSketch datapath_part(const Package *package) {
-  PartSketch part = {.name = "datapath", .family = package->module, .terms = {3, MAC * package->macs}};
+  PartSketch part = {.name = PART_NAME_DATAPATH, .family = package->module, .terms = {3, MAC * package->macs}};
   for (size_t i = 0; i < package->stream_count; i++)
     part.terms[2] += STORED_BIT * package->streams[i].lanes * package->streams[i].bits;
   for (size_t i = 0; i < package->param_count; i++)
@@ -104,7 +105,7 @@ static void add_accelerator(Arena *arena, Sketch *sketch, const Plan *plan, cons
 // A port meets each bank once, however wide it is.
 static PartSketch crossbar_part(const Plan *plan) {
   const double banks = plan->cluster->scratchpad.banks;
-  PartSketch part = {.name = "crossbar",
+  PartSketch part = {.name = PART_NAME_CROSSBAR,
                      .family = "crossbar",
                      .terms = {0.5, 0.03 * banks, 0.03 * plan->channels},
                      .sram_bits = 8.0 * plan->scratchpad_bytes};
@@ -123,7 +124,7 @@ Sketch sketch_cluster(Arena *arena, const Plan *plan) {
   for (int i = 0; i < cores->count; i++)
     add(arena, &sketch, "",
         (PartSketch){
-            .name = arena_format(arena, "core %d", i),
+            .name = arena_format(arena, PART_NAME_CORE, i),
             .family = "core",
             .terms = {47, 0.02 * cores->icache_kib, 0.3 * cores->prefetch_lines, 0.001 * plan->cluster->dma.data_bits},
             .sram_bits = (double)CACHE_BITS_A_KIB * cores->icache_kib});
@@ -132,7 +133,7 @@ Sketch sketch_cluster(Arena *arena, const Plan *plan) {
   for (size_t i = 0; i < plan->engine_count; i++)
     if (plan->engines[i].accelerator) add_accelerator(arena, &sketch, plan, &plan->engines[i]);
   add(arena, &sketch, "",
-      (PartSketch){.name = "AXI and shared control",
+      (PartSketch){.name = PART_NAME_SHARED,
                    .family = "shared",
                    .terms = {3, 4.5 * cores->count, 0.007 * plan->cluster->dma.data_bits, 0.3 * plan->timeline_count}});
   return sketch;

@@ -63,15 +63,13 @@ static bool describe_some(size_t task, const void *context, Diag *diag) {
   return true;
 }
 
-static void destroy_arena(void *arena) { arena_destroy(arena); }
-
 static bool describe_all(Arena *arena, const Space *space, Diag *diag) {
   for (Stretch stretch = {.space = space}; stretch.first < space->count;) {
     if (stretch.first) diag_progress(diag, "checked %zu of %zu points", stretch.first, space->count);
     size_t tasks = 0;
     for (; tasks < TASKS_A_MESSAGE && stretch.first + tasks * POINTS_A_TASK < space->count; tasks++) {
       stretch.arenas[tasks] = arena_create();
-      arena_defer(arena, destroy_arena, stretch.arenas[tasks]);
+      arena_adopt(arena, stretch.arenas[tasks]);
     }
     if (!parallel_run(describe_some, tasks, &stretch, diag)) return false;
     stretch.first += tasks * POINTS_A_TASK;

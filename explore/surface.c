@@ -5,7 +5,7 @@
 #include <math.h>
 
 // Fitting takes the cube of the samples' number, so of more than these it takes an even selection.
-enum { MOST_SAMPLES = 600, MOST_SAMPLES_TO_WEIGH = 150 };
+enum { MOST_FITTED = 600, MOST_WEIGHED = 150 };
 
 // An axis's weight before any sample, and the standard deviation of its logarithm.
 #define USUAL_WEIGHT 0.4
@@ -111,12 +111,12 @@ static double take_samples(Surface *surface, Samples samples, size_t most) {
 
 static void weigh_axes(Surface *surface, Samples samples) {
   static const double steps[] = {0.3, 3, 0.3, 0.5, 2, 0.7, 1.4};
-  double best = take_samples(surface, samples, MOST_SAMPLES_TO_WEIGH);
+  double best = take_samples(surface, samples, MOST_WEIGHED);
   for (size_t step = 0; step < COUNT_OF(steps); step++)
     for (double *weight = surface->weights; weight < surface->weights + surface->sweep->axis_count; weight++) {
       const double before = *weight;
       *weight *= steps[step];
-      const double likelihood = take_samples(surface, samples, MOST_SAMPLES_TO_WEIGH);
+      const double likelihood = take_samples(surface, samples, MOST_WEIGHED);
       if (likelihood > best)
         best = likelihood;
       else
@@ -125,7 +125,7 @@ static void weigh_axes(Surface *surface, Samples samples) {
 }
 
 Surface *surface_fit(Arena *arena, const Sweep *sweep, Samples samples, SurfacePrior prior) {
-  const size_t most = samples.count < MOST_SAMPLES ? samples.count : MOST_SAMPLES;
+  const size_t most = samples.count < MOST_FITTED ? samples.count : MOST_FITTED;
   Surface *surface = ARENA_NEW(arena, Surface);
   *surface = (Surface){.sweep = sweep,
                        .prior = prior,

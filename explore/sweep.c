@@ -3,13 +3,9 @@
 
 #include "configure/json_file.h"
 #include "configure/reader.h"
-#include "inference/compile.h"
-#include "sim/bench.h"
 #include "support/path.h"
 
 #include <string.h>
-
-static const char gemm_prefix[] = "gemm:";
 
 // --set seeks a package from the cluster file's folder, so one that lies beside the sweep file gets its absolute path.
 static void anchor_package(const Reader *reader, json_t *type) {
@@ -128,28 +124,19 @@ static void read_axes(Node node, Sweep *sweep) {
   }
 }
 
-static void read_gemm(Node node, SweepWorkload *workload) {
-  Diag quiet = {.arena = node.reader->arena};
-  GemmSize size = {0};
-  if (!gemm_size_parse(workload->name + strlen(gemm_prefix), &size, &quiet))
-    node_error(node, "%s", quiet.errors.items[0]);
-  *workload = (SweepWorkload){workload->name, WORKLOAD_GEMM, workload->name, size.m, size.n, size.k};
-}
-
 static void read_workload(Node node, SweepWorkload *workload) {
-  const char *name = workload->name;
-  if (string_starts_with(name, gemm_prefix)) {
-    read_gemm(node, workload);
-  } else if (is_model_path(name) || string_ends_with(name, ".c") || string_ends_with(name, ".elf")) {
-    workload->kind = is_model_path(name)            ? WORKLOAD_MODEL
-                     : string_ends_with(name, ".c") ? WORKLOAD_SOURCE
-                                                    : WORKLOAD_EXECUTABLE;
+  Arena *arena = node.reader->arena;
+  workload->kind = workload_kind(workload->name);
+  if (workload->kind == WORKLOAD_UNKNOWN) {
+    node_error(node, "%s " IS_NO_WORKLOAD, node_shown(node));
+  } else if (workload->kind == WORKLOAD_GEMM) {
+    Diag quiet = {.arena = arena};
+    if (!workload_gemm_size(workload->name, &workload->gemm, &quiet)) node_error(node, "%s", quiet.errors.items[0]);
+    workload->path = workload->name;
+  } else {
     read_field(node, &(Field){.type = FIELD_FILE}, &workload->path);
     // A link's own name says what kind of file it is, and the name of its target may not.
-    Arena *arena = node.reader->arena;
-    workload->path = path_join(arena, path_absolute(arena, path_parent(arena, node.reader->file)), name);
-  } else {
-    node_error(node, "%s is no workload; give a .tflite, .mlir, .c or .elf file, or gemm:MxNxK", node_shown(node));
+    workload->path = path_join(arena, path_absolute(arena, path_parent(arena, node.reader->file)), workload->name);
   }
 }
 

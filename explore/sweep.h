@@ -2,11 +2,11 @@
 #pragma once
 
 #include "configure/format.h"
-#include "support/diag.h"
+#include "inference/named_workload.h"
 
 enum { MAX_AXES = 16, MAX_CHOICES = 256, MAX_WORKLOADS = 32, MAX_POINTS = 20000 };
 
-// What a point is judged by. Less is better for each. Those up to METRIC_ENERGY belong to a workload.
+// What a point is judged by. Less is better for each.
 typedef enum {
   METRIC_CYCLES,
   METRIC_TIME,
@@ -21,6 +21,7 @@ typedef enum {
 extern const char *const metric_keys[];
 
 static inline bool metric_is_whole(Metric metric) { return metric == METRIC_CYCLES || metric == METRIC_SRAM; }
+static inline bool metric_is_per_workload(Metric metric) { return metric <= METRIC_ENERGY; }
 
 typedef enum { SEARCH_GRID, SEARCH_GUIDED } SearchKind;
 
@@ -38,13 +39,11 @@ typedef struct {
   size_t count;
 } SweepAxis;
 
-typedef enum { WORKLOAD_MODEL, WORKLOAD_SOURCE, WORKLOAD_EXECUTABLE, WORKLOAD_GEMM } WorkloadKind;
-
 typedef struct {
   const char *name; // as the file gives it
   WorkloadKind kind;
   const char *path; // absolute; for a GEMM, its name
-  int64_t m, n, k;  // of a GEMM
+  GemmSize gemm;
 } SweepWorkload;
 
 // Each is 0 where the file gives none.

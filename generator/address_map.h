@@ -1,6 +1,9 @@
-// The addresses that are the same in every cluster. Constants only, so that a simulator's harness can include it too.
+// The addresses that are the same in every cluster. It links nothing, so a simulator's harness can include it too.
 // What each register means is said in fixed_registers.c.
 #pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
 
 #define SCRATCHPAD_BASE 0x10000000U
 #define MAIN_MEMORY_BASE 0x80000000U
@@ -8,6 +11,22 @@
 // A ticket is engine[31:27] core[26:24] number[23:0]. Accelerators are numbered in the order of the cluster file.
 enum { TICKET_ENGINE_SHIFT = 27, TICKET_CORE_SHIFT = 24, TICKET_NUMBER_BITS = 24 };
 enum { ENGINE_DMA_LOAD = 1, ENGINE_DMA_STORE, ENGINE_FIRST_ACCELERATOR };
+
+static inline int ticket_engine_number(uint32_t ticket) { return (int)(ticket >> TICKET_ENGINE_SHIFT); }
+static inline int ticket_core(uint32_t ticket) {
+  return (int)(ticket % (1U << TICKET_ENGINE_SHIFT) >> TICKET_CORE_SHIFT);
+}
+static inline uint32_t ticket_number(uint32_t ticket) { return ticket % (1U << TICKET_NUMBER_BITS); }
+
+// The ticket of a core's launch number `number` on an engine, counted from 1.
+static inline uint32_t ticket_of(int engine, int core, uint32_t number) {
+  return (uint32_t)engine << TICKET_ENGINE_SHIFT | (uint32_t)core << TICKET_CORE_SHIFT | ticket_number(number);
+}
+
+// Tickets' numbers wrap, so the later of two is the one less than half the range ahead.
+static inline bool ticket_is_reached(uint32_t latest, uint32_t ticket) {
+  return ticket_number(latest - ticket) < 1U << (TICKET_NUMBER_BITS - 1);
+}
 
 typedef enum {
   CSR_SELECT = 0x7C0,
@@ -38,7 +57,6 @@ typedef enum {
 //   its owner, core c:    the engine + HOST_OWNERS + c * HOST_OWNER_STRIDE + HostOwnerRegister
 //   its stream s:         the engine + HOST_STREAMS + s * HOST_STREAM_STRIDE + HostStreamRegister
 enum {
-  HOST_ADDRESS_BITS = 24,
   HOST_CORES = 0x100,
   HOST_CORE_STRIDE = 0x40,
   HOST_ENGINES = 0x1000,

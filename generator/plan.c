@@ -2,7 +2,6 @@
 #include "generator/plan.h"
 
 #include "generator/engine_registers.h"
-#include "generator/fixed_registers.h"
 #include "support/bits.h"
 #include "support/hash.h"
 
@@ -165,11 +164,4 @@ const EngineRegister *engine_stream_register(const Engine *engine, const Stream 
     if (each->stream && each->stream == stream && each->streamer.role == role && each->streamer.loop == loop)
       return each;
   return NULL;
-}
-
-const char *csr_name(const Engine *selected, int csr) {
-  const FixedRegister *fixed = fixed_register_at(csr < CSR_WINDOW ? cluster_csrs : window_csrs, csr);
-  if (fixed) return fixed->name;
-  const EngineRegister *own = selected ? engine_register_at(selected, csr) : NULL;
-  return own ? own->name : NULL;
 }

@@ -91,11 +91,8 @@ const EngineRegister *engine_register_at(const Engine *engine, int csr);
 // `loop` is 0 unless the role is a count or a stride.
 const EngineRegister *engine_stream_register(const Engine *engine, const Stream *stream, StreamRole role, int loop);
 
-// The name of a CSR as the manual has it, such as "barrier" or "a_base". `selected` may be NULL.
-const char *csr_name(const Engine *selected, int csr);
-
-// The ticket of a core's launch number `number` on an engine, counted from 1.
-static inline uint32_t ticket_of(int engine, int core, uint32_t number) {
-  return (uint32_t)engine << TICKET_ENGINE_SHIFT | (uint32_t)core << TICKET_CORE_SHIFT |
-         (number & ((1U << TICKET_NUMBER_BITS) - 1));
+static inline size_t engine_stream_count(const Engine *engine) {
+  return engine->accelerator ? engine->accelerator->package->stream_count : 0;
 }
+
+static inline bool engine_is_owned_by(const Engine *engine, int core) { return engine->owners >> core & 1; }

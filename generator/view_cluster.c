@@ -154,7 +154,7 @@ static void put_cores(json_t *view, const Plan *plan) {
     json_t *each = append_object(cores), *owned = put_list(each, "owned");
     put_number(each, "core", core);
     for (size_t i = 0; i < plan->engine_count; i++)
-      if (plan->engines[i].owners >> core & 1)
+      if (engine_is_owned_by(&plan->engines[i], core))
         json_array_append(owned, json_array_get(json_object_get(view, "engines"), i));
   }
 }

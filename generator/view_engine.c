@@ -66,7 +66,7 @@ static void put_registers(Arena *arena, json_t *view, const Engine *engine) {
 static void put_owners(Arena *arena, json_t *view, const Engine *engine) {
   json_t *owners = put_list(view, "owners");
   for (int core = 0, slot = 0; core < MAX_CORES; core++) {
-    if (!(engine->owners >> core & 1)) continue;
+    if (!engine_is_owned_by(engine, core)) continue;
     json_t *owner = append_object(owners);
     put_text(owner, "engine", "%s", engine->name);
     put_number(owner, "core", core);

@@ -21,11 +21,6 @@ static const Labels *labels_of(Arena *arena, const char *model, const CompileRes
   return labels;
 }
 
-static const char *failure_of(Arena *arena, const RunResult *run) {
-  if (run->end != RUN_EXITED) return run->report;
-  return run->exit_code ? arena_format(arena, "the network's firmware exited with %d", run->exit_code) : NULL;
-}
-
 InferenceResult *run_compiled(Arena *arena, const Target *target, const Inference *inference,
                               const CompileResult *compiled, const Batch *inputs, Diag *diag) {
   const int64_t calls = inputs->count / compiled->batch;
@@ -39,7 +34,7 @@ InferenceResult *run_compiled(Arena *arena, const Target *target, const Inferenc
   if (!run.program || !program_io_prepare(arena, target, &records, &run, diag)) return NULL;
   result->run = run_program(arena, target, &run, diag);
   if (!result->run) return NULL;
-  result->mistake = failure_of(arena, result->run);
+  result->mistake = run_failure(arena, result->run, "the network's firmware");
   if (result->mistake) return result;
   const NpyArray *written = program_io_output(arena, run.program, result->run, diag);
   if (!written) return NULL;

@@ -7,28 +7,43 @@
 
 static const char gemm_prefix[] = "gemm:";
 
-static const Executable *program_of(Arena *arena, const Target *target, const char *path, Diag *diag) {
-  if (string_ends_with(path, ".elf")) return executable_read(arena, path, diag);
-  if (string_ends_with(path, ".c"))
-    return file_read(arena, path, diag).data ? firmware_build(arena, target, &(Firmware){.sources = {&path, 1}}, diag)
-                                             : NULL;
-  diag_error(diag, STATUS_BAD_INPUT, "\"%s\" is no workload; give a .tflite, .mlir, .c or .elf file, or gemm:MxNxK",
-             path);
-  return NULL;
+WorkloadKind workload_kind(const char *name) {
+  if (string_starts_with(name, gemm_prefix)) return WORKLOAD_GEMM;
+  if (is_model_path(name)) return WORKLOAD_MODEL;
+  if (string_ends_with(name, ".c")) return WORKLOAD_SOURCE;
+  return string_ends_with(name, ".elf") ? WORKLOAD_EXECUTABLE : WORKLOAD_UNKNOWN;
+}
+
+bool workload_gemm_size(const char *name, GemmSize *size, Diag *diag) {
+  return gemm_size_parse(name + strlen(gemm_prefix), size, diag);
+}
+
+static bool prepare(Arena *arena, NamedWorkload *workload, Diag *diag) {
+  const Target *target = workload->target;
+  const char *name = workload->name;
+  switch (workload_kind(name)) {
+  case WORKLOAD_GEMM:
+    return workload_gemm_size(name, &workload->gemm, diag) && gemm_fits(target, workload->gemm, diag);
+  case WORKLOAD_MODEL:
+    workload->model = compile_model(arena, target->cluster, &(CompileOptions){.model = name}, diag);
+    return workload->model;
+  case WORKLOAD_SOURCE:
+    if (!file_read(arena, name, diag).data) return false;
+    workload->program = firmware_build(arena, target, &(Firmware){.sources = {&name, 1}}, diag);
+    return workload->program;
+  case WORKLOAD_EXECUTABLE:
+    workload->program = executable_read(arena, name, diag);
+    return workload->program;
+  case WORKLOAD_UNKNOWN:
+    break;
+  }
+  return diag_error(diag, STATUS_BAD_INPUT, "\"%s\" " IS_NO_WORKLOAD, name);
 }
 
 const NamedWorkload *named_workload(Arena *arena, const Target *target, const char *name, Diag *diag) {
   NamedWorkload *workload = ARENA_NEW(arena, NamedWorkload);
   *workload = (NamedWorkload){.name = name, .target = target};
-  if (string_starts_with(name, gemm_prefix))
-    return gemm_size_parse(name + strlen(gemm_prefix), &workload->gemm, diag) && gemm_fits(target, workload->gemm, diag)
-               ? workload
-               : NULL;
-  if (is_model_path(name))
-    workload->model = compile_model(arena, target->cluster, &(CompileOptions){.model = name}, diag);
-  else
-    workload->program = program_of(arena, target, name, diag);
-  return workload->model || workload->program ? workload : NULL;
+  return prepare(arena, workload, diag) ? workload : NULL;
 }
 
 // `run` is NULL if nothing could be run, and `mistake` if it went well.
@@ -40,9 +55,7 @@ typedef struct {
 static Ending run_executable(Arena *arena, const NamedWorkload *workload, RunOptions options, Diag *diag) {
   const RunResult *run =
       run_program(arena, workload->target, &(Run){.program = workload->program, .options = options}, diag);
-  if (run && run->end != RUN_EXITED) return (Ending){run, run->report};
-  return (Ending){run,
-                  run && run->exit_code ? arena_format(arena, "the program exited with %d", run->exit_code) : NULL};
+  return (Ending){run, run ? run_failure(arena, run, "the program") : NULL};
 }
 
 static Ending run_network(Arena *arena, const NamedWorkload *workload, RunOptions options, Diag *diag) {

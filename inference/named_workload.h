@@ -4,6 +4,15 @@
 #include "inference/compile.h"
 #include "sim/bench.h"
 
+typedef enum { WORKLOAD_MODEL, WORKLOAD_SOURCE, WORKLOAD_EXECUTABLE, WORKLOAD_GEMM, WORKLOAD_UNKNOWN } WorkloadKind;
+
+// Follows the name in a message.
+#define IS_NO_WORKLOAD "is no workload; give a .tflite, .mlir, .c or .elf file, or gemm:MxNxK"
+
+WorkloadKind workload_kind(const char *name);
+// For a name of that kind. False after reporting what would work.
+bool workload_gemm_size(const char *name, GemmSize *size, Diag *diag);
+
 typedef struct {
   const char *name;
   const Target *target;

@@ -177,7 +177,7 @@ const GemmResult *bench_gemm(Arena *arena, const Target *target, GemmSize size, 
   const Executable *program = build_firmware(arena, target, &problem, diag);
   if (!program) return NULL;
   draw_operands(arena, &problem, options.seed);
-  int64_t macs = size.m * size.n * size.k;
+  int64_t macs = gemm_macs(size);
   if (!options.max_cycles) options.max_cycles = DEFAULT_MAX_CYCLES + SLOWEST_CYCLES_A_MAC * macs;
   Labels *labels = ARENA_NEW(arena, Labels);
   *labels = (Labels){.title = arena_format(arena, "GEMM %s", gemm_size_text(arena, size)), .unlisted_macs = macs};
@@ -190,6 +190,6 @@ const GemmResult *bench_gemm(Arena *arena, const Target *target, GemmSize size, 
                          .run = run,
                          .mistake = find_mistake(arena, &problem, run),
                          .utilization = (double)macs / (cycles * (double)max_of(1, cluster_mac_units(target->cluster))),
-                         .bus_utilization = (double)((size.m + size.n) * size.k) / (cycles * beat_bytes)};
+                         .bus_utilization = (double)gemm_loaded_bytes(size) / (cycles * beat_bytes)};
   return result;
 }

@@ -8,6 +8,10 @@ typedef struct {
   int64_t m, n, k;
 } GemmSize;
 
+static inline int64_t gemm_macs(GemmSize size) { return size.m * size.n * size.k; }
+// Of A and B.
+static inline int64_t gemm_loaded_bytes(GemmSize size) { return (size.m + size.n) * size.k; }
+
 typedef struct {
   const Accelerator *accelerator;
   const RunResult *run;

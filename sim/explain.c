@@ -13,7 +13,7 @@ const char *describe_place(const Scene *scene, uint32_t pc) {
 }
 
 const Engine *ticket_engine(const Scene *scene, uint32_t ticket) {
-  const Engine *engine = plan_engine(scene->target->plan, (int)(ticket >> TICKET_ENGINE_SHIFT));
+  const Engine *engine = plan_engine(scene->target->plan, ticket_engine_number(ticket));
   return engine && engine_is_owned_by(engine, ticket_core(ticket)) ? engine : NULL;
 }
 

@@ -24,6 +24,3 @@ const char *describe_place(const Scene *scene, uint32_t pc);
 const char *describe_job(const Scene *scene, uint32_t ticket);
 // NULL for a ticket of no timeline.
 const Engine *ticket_engine(const Scene *scene, uint32_t ticket);
-
-static inline int ticket_core(uint32_t ticket) { return (int)(ticket >> TICKET_CORE_SHIFT) % MAX_CORES; }
-static inline uint32_t ticket_number(uint32_t ticket) { return ticket & ((1U << TICKET_NUMBER_BITS) - 1); }

@@ -22,15 +22,8 @@ static const TrapCause causes[] = {
     [25] = {"interrupt with no handler", false},
 };
 
-static const char *owners_of(const Scene *scene, const Engine *engine) {
-  Strings cores = {0};
-  for (int core = 0; core < MAX_CORES; core++)
-    if (engine_is_owned_by(engine, core)) strings_add(scene->arena, &cores, arena_format(scene->arena, "%d", core));
-  return arena_format(scene->arena, "core%s %s", cores.count > 1 ? "s" : "", strings_join(scene->arena, cores, ", "));
-}
-
 static const char *bad_ticket(const Scene *scene, uint32_t ticket) {
-  int number = (int)(ticket >> TICKET_ENGINE_SHIFT);
+  int number = ticket_engine_number(ticket);
   const Engine *engine = plan_engine(scene->target->plan, number);
   if (ticket_engine(scene, ticket))
     return arena_format(scene->arena, "%s is not its own job on the selected engine", describe_job(scene, ticket));
@@ -45,7 +38,8 @@ static const char *refused_in_window(const Scene *scene, int core, int csr, bool
   Arena *arena = scene->arena;
   if (!engine) return arena_format(arena, "it used an engine's register (CSR 0x%x) with no engine selected", csr);
   if (!engine_is_owned_by(engine, core))
-    return arena_format(arena, "it does not own %s, which belongs to %s", engine->name, owners_of(scene, engine));
+    return arena_format(arena, "it does not own %s, which belongs to %s", engine->name,
+                        owners_text(scene->arena, engine->owners));
   if (writes && (csr == CSR_AFTER || csr == CSR_RESULT_OF)) return bad_ticket(scene, state->csr_value);
   const EngineRegister *refused = engine_register_at(engine, csr);
   if (!refused)

@@ -1,22 +1,17 @@
 // What each core and engine waits for, a line each. Following the lines from one to the next leads to the cause.
 #include "sim/explain.h"
 
-// Tickets' numbers wrap, so the later of two is the one less than half the range ahead.
-static bool has_reached(uint32_t latest, uint32_t ticket) {
-  return ticket_number(latest - ticket) < 1U << (TICKET_NUMBER_BITS - 1);
-}
-
 static const char *job_and_its_state(const Scene *scene, uint32_t ticket) {
   const Engine *engine = ticket_engine(scene, ticket);
   const char *job = describe_job(scene, ticket);
   if (!engine) return job;
   const EngineState *state = &scene->state->engines[engine->number - 1];
   const TimelineState *timeline = &state->timelines[ticket_core(ticket)];
-  if (!has_reached(timeline->issued, ticket))
+  if (!ticket_is_reached(timeline->issued, ticket))
     return arena_format(scene->arena, "%s, which was never launched (that core has launched %u there)", job,
                         ticket_number(timeline->issued));
   const char *stage = state->running == ticket ? "running" : "queued";
-  return arena_format(scene->arena, "%s, which is %s", job, has_reached(timeline->done, ticket) ? "done" : stage);
+  return arena_format(scene->arena, "%s, which is %s", job, ticket_is_reached(timeline->done, ticket) ? "done" : stage);
 }
 
 static const char *absent_from_barrier(const Scene *scene, uint32_t mask) {

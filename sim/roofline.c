@@ -7,11 +7,9 @@
 enum { SQUARE = 256, COLUMNS = 1024, DEPTH = 512, PAST_RIDGE = 4, MOST_ROWS = 512, PROGRAM_BYTES = 1 << 18 };
 
 static bool fits(const Target *target, GemmSize size) {
-  return (size.m + size.n) * size.k + size.m * size.n * (int64_t)sizeof(int32_t) + PROGRAM_BYTES <=
+  return gemm_loaded_bytes(size) + size.m * size.n * (int64_t)sizeof(int32_t) + PROGRAM_BYTES <=
          target->plan->main_bytes;
 }
-
-static void destroy(void *arena) { arena_destroy(arena); }
 
 static RooflineRun summary_of(GemmSize size, const GemmResult *result) {
   return (RooflineRun){size, result->run->cycles, result->utilization, result->bus_utilization};
@@ -25,7 +23,7 @@ static bool add_run(Arena *arena, const Target *target, GemmSize size, RunOption
   if (result && result->mistake) {
     all->shown = result;
     all->shown_size = size;
-    arena_defer(arena, destroy, scratch);
+    arena_adopt(arena, scratch);
     return true;
   }
   if (result) *ARENA_PUSH(arena, all->runs, all->count) = summary_of(size, result);

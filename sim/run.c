@@ -156,3 +156,8 @@ const char *run_end_name(RunEnd end) {
   };
   return names[end];
 }
+
+const char *run_failure(Arena *arena, const RunResult *result, const char *subject) {
+  if (result->end != RUN_EXITED) return result->report;
+  return result->exit_code ? arena_format(arena, "%s exited with %d", subject, result->exit_code) : NULL;
+}

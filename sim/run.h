@@ -79,5 +79,8 @@ const RunResult *run_program(Arena *arena, const Target *target, const Run *run,
 // The final bytes at a main-memory address, or NULL if any of them lies outside it.
 const void *run_memory(const RunResult *result, uint32_t address, size_t size);
 
+// What went wrong, or NULL if `subject`, such as "the program", exited with 0.
+const char *run_failure(Arena *arena, const RunResult *result, const char *subject);
+
 // Such as "deadlock", for --json.
 const char *run_end_name(RunEnd end);

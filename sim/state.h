@@ -42,9 +42,3 @@ typedef struct {
 // Lists the registers for the simulator to read.
 void state_request(Arena *arena, const Plan *plan, Exchange *exchange);
 const ClusterState *state_collect(Arena *arena, const Plan *plan, Exchange *exchange);
-
-static inline size_t engine_stream_count(const Engine *engine) {
-  return engine->accelerator ? engine->accelerator->package->stream_count : 0;
-}
-
-static inline bool engine_is_owned_by(const Engine *engine, int core) { return engine->owners >> core & 1; }

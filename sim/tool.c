@@ -3,6 +3,7 @@
 
 #include "support/parallel.h"
 #include "support/process.h"
+#include "support/requirements.h"
 
 #include <string.h>
 
@@ -45,14 +46,8 @@ bool tool_run_all(const Strings *commands, size_t count, const char *folder, Too
   return parallel_run(run_one, count, &(Batch){commands, folder, failure}, diag);
 }
 
-const char *tool_version(Arena *arena, const char *program, Diag *diag) {
-  Strings argv = {0};
-  STRINGS_ADD(arena, &argv, program, "--version");
-  return process_ask(arena, argv, diag);
-}
-
 bool tool_hash_version(Arena *arena, Hash *key, const char *program, Diag *diag) {
-  const char *version = tool_version(arena, program, diag);
+  const char *version = program_version(arena, program, diag);
   if (version) hash_string(key, version);
   return version != NULL;
 }

@@ -15,8 +15,6 @@ const char *tool_run(Arena *arena, Strings argv, const char *folder, ToolFailure
 // Runs the commands in order, as many at once as there are processors, and starts no more after a failure.
 bool tool_run_all(const Strings *commands, size_t count, const char *folder, ToolFailure failure, Diag *diag);
 
-// What a program prints for --version. NULL after reporting that it is missing.
-const char *tool_version(Arena *arena, const char *program, Diag *diag);
 // Adds a program's version to a cache key. False after reporting that it is missing.
 bool tool_hash_version(Arena *arena, Hash *key, const char *program, Diag *diag);
 

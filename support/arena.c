@@ -55,6 +55,10 @@ void arena_defer(Arena *arena, void (*release)(void *), void *object) {
   owned->object = object;
 }
 
+static void destroy_child(void *child) { arena_destroy(child); }
+
+void arena_adopt(Arena *arena, Arena *child) { arena_defer(arena, destroy_child, child); }
+
 void *arena_alloc(Arena *arena, size_t count, size_t size) { return own(arena, count ? count : 1, size)->memory; }
 
 // The capacity is never stored: it is the power of two at or above the count.

@@ -15,6 +15,8 @@ void arena_destroy(Arena *arena);
 
 // Calls `release(object)` when the arena is destroyed, newest first.
 void arena_defer(Arena *arena, void (*release)(void *), void *object);
+// Destroys `child` along with `arena`.
+void arena_adopt(Arena *arena, Arena *child);
 
 void *arena_alloc(Arena *arena, size_t count, size_t size) __attribute__((returns_nonnull));
 #define ARENA_NEW(arena, Type) ((Type *)arena_alloc(arena, 1, sizeof(Type)))

@@ -2,6 +2,10 @@
 #include "support/requirements.h"
 
 #include "support/locations.h"
+#include "support/process.h"
+
+#include <assert.h>
+#include <string.h>
 
 enum { ESSENTIAL, OPTIONAL };
 
@@ -27,9 +31,22 @@ const Requirement requirements[] = {
     {0},
 };
 
-const char *install_advice(Arena *arena, const char *name) {
+// The row that ends the table if there is none.
+static const Requirement *row_of(const char *name) {
   const Requirement *row = requirements;
   while (row->name && !string_equal(row->name, name)) row++;
+  return row;
+}
+
+const char *program_version(Arena *arena, const char *program, Diag *diag) {
+  const char *probe = row_of(program)->probe;
+  assert(probe);
+  const char *answer = process_ask(arena, (Strings){(const char *[]){program, probe}, 2}, diag);
+  return answer ? arena_copy(arena, answer, strcspn(answer, "\n")) : NULL;
+}
+
+const char *install_advice(Arena *arena, const char *name) {
+  const Requirement *row = row_of(name);
   return arena_format(arena, "on Debian or Ubuntu: sudo apt-get install %s%s (`weft doctor` lists all that is missing)",
                       row->name ? row->packages : name,
                       row->kind == REQUIRED_HELPER ? ", and then build Weft again" : "");

@@ -2,6 +2,7 @@
 // dependencies of the Debian package.
 #pragma once
 
+#include "support/diag.h"
 #include "support/text.h"
 
 #define DEFAULT_LIBERTY "/usr/share/qflow/tech/osu018/osu018_stdcells.lib"
@@ -27,6 +28,9 @@ typedef struct {
 } Requirement;
 
 extern const Requirement requirements[];
+
+// The first line that a program of the table prints for its probe. NULL after reporting that it is missing.
+const char *program_version(Arena *arena, const char *program, Diag *diag);
 
 // "on Debian or Ubuntu: ...", to end a message about a missing requirement or any other program.
 const char *install_advice(Arena *arena, const char *name);

@@ -1,10 +1,21 @@
-// The parts of a cluster that an architect weighs, and the blocks in which they are synthesized.
+// The parts of a cluster that an architect weighs.
 #pragma once
 
 #include "generator/plan.h"
 #include "synth/design.h"
 
 typedef enum { PART_CORE, PART_CROSSBAR, PART_DMA, PART_DATAPATH, PART_STREAMER, PART_CONTROL } PartKind;
+
+// As reports show them, and as a sweep matches its guesses with them. Two are formats.
+#define PART_NAME_CORE "core %d"
+#define PART_NAME_CROSSBAR "crossbar"
+#define PART_NAME_DMA "DMA"
+#define PART_NAME_LOAD "load"
+#define PART_NAME_STORE "store"
+#define PART_NAME_DATAPATH "datapath"
+#define PART_NAME_STREAMER "streamer %s"
+#define PART_NAME_QUEUES "registers and queues"
+#define PART_NAME_SHARED "AXI and shared control"
 
 typedef struct Part Part;
 struct Part {
@@ -14,9 +25,6 @@ struct Part {
   Part *parts;
   size_t part_count;
 };
-
-// Marks the design's blocks, and warns of large arrays in a datapath, which become flip-flops.
-void choose_blocks(Arena *arena, const Plan *plan, const Design *design, Diag *diag);
 
 // What each instance of a block draws, without the blocks in it. Copies of a block have one area but draw differently.
 typedef struct {

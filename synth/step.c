@@ -7,6 +7,7 @@
 #include "support/parallel.h"
 #include "support/path.h"
 #include "support/process.h"
+#include "support/requirements.h"
 #include "support/temporary.h"
 
 #include <errno.h>
@@ -16,29 +17,23 @@
 // Yosys makes and frees small objects all the time. Huge pages and longer free lists save it about 6%.
 #define MALLOC_SETTINGS "GLIBC_TUNABLES=glibc.malloc.hugetlb=1:glibc.malloc.tcache_count=4096:glibc.malloc.mxfast=0"
 
-static const char *ask(Arena *arena, const char *program, const char *option, Diag *diag) {
-  return process_ask(arena, (Strings){(const char *[]){program, option}, 2}, diag);
-}
-
-static const Tool *find_tool(Arena *arena, Tool tool, const char *version_option, Diag *diag) {
-  const char *answer = ask(arena, tool.program, version_option, diag);
-  if (!answer) return NULL;
-  tool.version = arena_copy(arena, answer, strcspn(answer, "\n"));
-  return memcpy(ARENA_NEW(arena, Tool), &tool, sizeof tool);
+static const Tool *find_tool(Arena *arena, Tool tool, Diag *diag) {
+  tool.version = program_version(arena, tool.program, diag);
+  return tool.version ? memcpy(ARENA_NEW(arena, Tool), &tool, sizeof tool) : NULL;
 }
 
 const Tool *tool_yosys(Arena *arena, Diag *diag) {
   static const char *const options[] = {"-s", NULL};
-  return find_tool(arena, (Tool){.name = "Yosys", .program = "yosys", .options = options}, "-V", diag);
+  return find_tool(arena, (Tool){.name = "Yosys", .program = "yosys", .options = options}, diag);
 }
 
 const Tool *tool_opensta(Arena *arena, Diag *diag) {
   static const char *const options[] = {"-no_init", "-no_splash", "-exit", NULL};
-  return find_tool(arena, (Tool){.name = "OpenSTA", .program = "sta", .options = options}, "-version", diag);
+  return find_tool(arena, (Tool){.name = "OpenSTA", .program = "sta", .options = options}, diag);
 }
 
 bool yosys_has_slang(Arena *arena, const Tool *yosys, Diag *diag) {
-  const char *commands = ask(arena, yosys->program, "-H", diag);
+  const char *commands = process_ask(arena, (Strings){(const char *[]){yosys->program, "-H"}, 2}, diag);
   return commands && strstr(commands, " read_slang ");
 }
 
@@ -88,7 +83,6 @@ static const char *first_error(Arena *arena, const char *log) {
   return NULL;
 }
 
-// NULL when the run went well. OpenSTA exits with 0 whatever happens.
 // The tools do not check their writes.
 static bool ends_with_a_line(const char *path) {
   FILE *file = fopen(path, "rb");
@@ -97,6 +91,7 @@ static bool ends_with_a_line(const char *path) {
   return is_whole;
 }
 
+// NULL when the run went well. OpenSTA exits with 0 whatever happens.
 static const char *cause_of_failure(Arena *arena, const ProcessResult *result, const char *product) {
   const char *error = first_error(arena, result->captured.data);
   if (error) return error;

@@ -2,6 +2,7 @@
 #include "synth/synthesis.h"
 
 #include "generator/view.h"
+#include "synth/blocks.h"
 #include "synth/elaborate.h"
 
 static const char *shell_quoted(Arena *arena, const char *text) {

@@ -20,7 +20,7 @@ static bool treats_pixels_alike(const Work *work) {
   const Layer *layer = work->layer;
   const Window *w = &layer->window;
   if (layer->kind == LAYER_MATMUL || layer->kind == LAYER_RESIZE || layer->kind == LAYER_TOTAL) return false;
-  if (has_window(layer) && (w->height * w->width * w->stride_y * w->stride_x != 1 || w->pad_top || w->pad_left))
+  if (has_window(layer) && (window_taps(*w) * w->stride_y * w->stride_x != 1 || w->pad_top || w->pad_left))
     return false;
   for (size_t i = 0; i < work->input_count; i++) {
     const Box *input = &work->inputs[i];

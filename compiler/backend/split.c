@@ -24,7 +24,7 @@ bool separate_pool(Arena *arena, Network *network, const Layer *layer, Split *sp
   const Window w = layer->window;
   const int64_t rows_in = layer_input(network, layer, 0)->shape.sizes[1],
                 rows_out = layer_output(network, layer)->shape.sizes[1];
-  const int64_t whole = rows_out * w.height * w.width, apart = rows_in * w.width + rows_out * w.height;
+  const int64_t whole = rows_out * window_taps(w), apart = rows_in * w.width + rows_out * w.height;
   if (apart * 5 > whole * 4) return false;
   const TensorId between = add_between(arena, network, layer, ELEMENT_INT8);
   network->tensors[between].shape.sizes[1] = rows_in;
@@ -67,7 +67,7 @@ bool sum_in_two(Arena *arena, Network *network, const Layer *layer, Split *split
                           .inputs = TENSOR_IDS(arena, between),
                           .outputs = layer->outputs,
                           .finish = first.finish,
-                          .divisor = is_average ? (int32_t)(w.height * w.width) : 1};
+                          .divisor = is_average ? (int32_t)(window_taps(w)) : 1};
   first.window = (Window){down, across, down, across, 1, 1, 0, 0};
   first.outputs = split->second.inputs;
   first.finish = (Finish){.minimum = INT8_MIN, .maximum = INT8_MAX};
@@ -81,7 +81,7 @@ bool average_as_mean(Arena *arena, const Network *network, const Layer *layer, L
   if (layer->kind != LAYER_POOL || layer->operation != OPERATION_AVERAGE_POOL) return false;
   const Window w = layer->window;
   const int64_t *in = layer_input(network, layer, 0)->shape.sizes, *out = layer_output(network, layer)->shape.sizes;
-  const int64_t taps = w.height * w.width;
+  const int64_t taps = window_taps(w);
   const bool stays_inside =
       (out[1] - 1) * w.stride_y + w.height <= in[1] && (out[2] - 1) * w.stride_x + w.width <= in[2];
   if (w.pad_top || w.pad_left || !stays_inside || taps * taps >= 1 << 23) return false;

@@ -39,7 +39,7 @@ TensorId convolved_generally(Fuser *fuser, Convolution conv, int weights_zero_po
   const Window w = conv.window;
   const Shape y = conv.output;
   const View x = whole_view(shape_of(builder, conv.x));
-  const int64_t channels = x.shape.sizes[3], taps = w.height * w.width, pixels = shape_span(y, 0, 3);
+  const int64_t channels = x.shape.sizes[3], taps = window_taps(w), pixels = shape_span(y, 0, 3);
   const View windows = {SHAPE(y.sizes[0], y.sizes[1], y.sizes[2], w.height, w.width, channels),
                         0,
                         {x.strides[0], x.strides[1] * w.stride_y, x.strides[2] * w.stride_x,

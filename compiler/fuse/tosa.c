@@ -59,7 +59,7 @@ static TensorId match_matmul(Fuser *fuser, MlirOperation op) {
 // one number, and a mean whose multiplier is just above its reciprocal rounds as TOSA does.
 static bool as_mean(Fuser *fuser, MlirOperation op, const int64_t *zero_points, Layer *layer) {
   enum { MOST_EXACT_TAPS = 2047 };
-  const int64_t taps = layer->window.height * layer->window.width;
+  const int64_t taps = window_taps(layer->window);
   int64_t pad[4];
   if (!integer_list(op_attribute(op, "pad"), pad, 4) || pad[0] || pad[1] || pad[2] || pad[3] || taps > MOST_EXACT_TAPS)
     return false;

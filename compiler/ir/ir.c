@@ -116,8 +116,6 @@ MlirModule ir_copy_module(Ir *ir, MlirModule module) {
   return own(ir, mlirModuleFromOperation(mlirOperationClone(mlirModuleGetOperation(module))));
 }
 
-bool ir_verify(MlirModule module) { return mlirOperationVerify(mlirModuleGetOperation(module)); }
-
 Text ir_print(Ir *ir, MlirModule module) {
   Text text = text_begin(ir->arena);
   mlirOperationPrint(mlirModuleGetOperation(module), add_to_text, &text);

@@ -22,7 +22,6 @@ MlirModule ir_empty_module(Ir *ir);
 // A verified module, or a null one. `path` names the text in messages.
 MlirModule ir_parse(Ir *ir, const char *text, size_t size, const char *path);
 MlirModule ir_copy_module(Ir *ir, MlirModule module);
-bool ir_verify(MlirModule module);
 // Text that ir_parse reads back.
 Text ir_print(Ir *ir, MlirModule module);
 // Runs MLIR's own passes, given as mlir-opt's --pass-pipeline would be, less the outer `builtin.module(...)`.

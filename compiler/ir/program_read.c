@@ -167,7 +167,7 @@ static const Engine *read_engine(const Reader *reader, Fields *fields, Job *job)
   const char **names = ARENA_ARRAY(reader->ir->arena, const char *, plan->engine_count);
   for (size_t i = 0; i < plan->engine_count; i++) names[i] = plan->engines[i].name;
   const Engine *engine = &plan->engines[field_choice(fields, "engine", names, plan->engine_count)];
-  if (!(engine->owners >> job->core & 1)) fields_error(fields, "core %d does not own %s", job->core, engine->name);
+  if (!engine_is_owned_by(engine, job->core)) fields_error(fields, "core %d does not own %s", job->core, engine->name);
   job->engine = engine->name;
   return engine;
 }

@@ -139,7 +139,7 @@ static bool check_pool(Check *check) {
   const bool may_give_sums = check->layer->operation == OPERATION_MEAN;
   return (may_give_sums ? sums_int8(check) : has_types(check, ELEMENT_INT8, ELEMENT_INT8)) && window_is_valid(check) &&
          keeps_channels(check) && require(check, w.dilation_y == 1 && w.dilation_x == 1, "a pool has no dilation") &&
-         require(check, w.height * w.width <= MAX_WINDOW / 2, "a window may have at most %d taps", MAX_WINDOW / 2) &&
+         require(check, window_taps(w) <= MAX_WINDOW / 2, "a window may have at most %d taps", MAX_WINDOW / 2) &&
          finish_is_valid(check, 1);
 }
 

@@ -51,7 +51,7 @@ const char *tensor_text(Arena *arena, const Tensor *tensor) {
 int64_t layer_macs(const Network *network, const Layer *layer) {
   if (layer->kind != LAYER_CONV && layer->kind != LAYER_DEPTHWISE && layer->kind != LAYER_MATMUL) return 0;
   const int64_t outputs = shape_elements(layer_output(network, layer)->shape);
-  const int64_t taps = layer->kind == LAYER_MATMUL ? 1 : layer->window.height * layer->window.width;
+  const int64_t taps = layer->kind == LAYER_MATMUL ? 1 : window_taps(layer->window);
   return outputs * taps * (layer->kind == LAYER_DEPTHWISE ? 1 : shape_last(layer_input(network, layer, 0)->shape));
 }
 

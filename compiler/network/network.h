@@ -120,6 +120,8 @@ typedef struct {
   int64_t pad_top, pad_left;
 } Window;
 
+static inline int64_t window_taps(Window window) { return window.height * window.width; }
+
 typedef struct {
   int32_t multiplier; // not negative
   int32_t exponent;   // from -31 to 30

@@ -34,11 +34,10 @@ static Verdict judge_accelerator(const Tracker *tracker, uint32_t index, Cause m
 }
 
 static Verdict follow_ticket(const Tracker *tracker, uint32_t ticket, Verdict if_done, int links) {
-  uint32_t core = ticket >> TICKET_CORE_SHIFT & (OBSERVED_CORES - 1), mask = (1U << TICKET_NUMBER_BITS) - 1;
-  int timeline = find_timeline(tracker->setup, ticket >> TICKET_ENGINE_SHIFT, core);
+  int timeline = find_timeline(tracker->setup, (uint32_t)ticket_engine_number(ticket), (uint32_t)ticket_core(ticket));
   if (timeline == NONE) return if_done;
-  uint64_t ended = tracker->timelines[timeline].ended, ahead = (ticket - ended) & mask;
-  if (!ahead || ahead > mask / 2) return if_done;
+  uint64_t ended = tracker->timelines[timeline].ended, ahead = ticket_number(ticket - (uint32_t)ended);
+  if (ticket_is_reached((uint32_t)ended, ticket)) return if_done;
   return follow_timeline(tracker, (uint32_t)timeline, tag_of_job(tracker, (uint32_t)timeline, ended + ahead), links);
 }
 

@@ -14,7 +14,7 @@ static size_t read_back(Workload *work, int core, const char *when) {
   const Plan *plan = work->script->plan;
   size_t count = 0;
   for (const Engine *engine = plan->engines; engine < plan->engines + plan->engine_count; engine++) {
-    if (!(engine->owners >> core & 1)) continue;
+    if (!engine_is_owned_by(engine, core)) continue;
     script_select(work->script, core, engine);
     script_expect_csr(work->script, core, CSR_SELECT, (uint32_t)engine->number, "the selected engine");
     for (size_t i = 0; i < engine->register_count; i++) {
@@ -37,7 +37,7 @@ size_t check_registers(const Round *round) {
     if (round->number == 0) read_back(round->work, core, "after reset");
     script_expect_csr(script, core, CSR_CLUSTER_ID, plan->id, "the cluster's id");
     for (const Engine *engine = plan->engines; engine < plan->engines + plan->engine_count; engine++)
-      for (size_t i = 0; engine->owners >> core & 1 && i < engine->register_count; i++)
+      for (size_t i = 0; engine_is_owned_by(engine, core) && i < engine->register_count; i++)
         if (!engine->registers[i].read_only)
           workload_set(round->work, engine, core, &engine->registers[i], draw_value(script, &engine->registers[i]));
   }

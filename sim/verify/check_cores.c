@@ -121,7 +121,8 @@ static size_t check_cluster_traps(Script *script, int core) {
   // An owner finds no register between the fixed ones; any other core finds none at all.
   for (const Engine *engine = plan->engines; engine < plan->engines + plan->engine_count; engine++) {
     script_select(script, core, engine);
-    expect_refused_write(script, core, engine->owners >> core & 1 ? CSR_WINDOW + WINDOW_FIRST_FREE - 1 : CSR_LAUNCH, 0);
+    expect_refused_write(script, core,
+                         engine_is_owned_by(engine, core) ? CSR_WINDOW + WINDOW_FIRST_FREE - 1 : CSR_LAUNCH, 0);
   }
   return 2 + plan->engine_count;
 }

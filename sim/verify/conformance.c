@@ -142,7 +142,7 @@ static Check check_stage(Bench *bench, const char *name) {
   if (bench->verdict->rule[0]) {
     check.rule = bench->verdict->rule;
     check.failure = bench->verdict->text;
-    check.wave = path_is_file(bench->verification->wave) ? bench->verification->wave : NULL;
+    check.wave = !fate && path_is_file(bench->verification->wave) ? bench->verification->wave : NULL;
   } else if (fate) {
     check.rule = "simulation stopped";
     check.failure = arena_format(arena, "seed %" PRIu64 ", job %zu or one right after it\nthe simulation %s",

@@ -108,8 +108,8 @@ const Datapath *datapath_build(Arena *arena, const Target *target, Diag *diag) {
   strings_add(arena, &design.sources, top);
   VerilatorDriver driver = {.shared_library = true};
   STRINGS_ADD(arena, &driver.files, path_join(arena, root, "sim/verify/device/device.cpp"),
-              path_join(arena, root, "sim/verify/device/device.h"),
-              path_join(arena, root, "sim/harness/line_counts.h"));
+              path_join(arena, root, "sim/verify/device/device.h"), path_join(arena, root, "sim/harness/line_counts.h"),
+              path_join(arena, root, "sim/harness/wave_file.h"));
   strings_add(arena, &driver.include_dirs, root);
   datapath->library = verilator_build(arena, &design, &driver, diag);
   return datapath->library ? datapath : NULL;

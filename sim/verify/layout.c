@@ -30,8 +30,6 @@ static int64_t aligned_between(Draw *draw, int64_t low, int64_t high) {
   return between(draw, low / draw->stream->align, high / draw->stream->align) * draw->stream->align;
 }
 
-static int64_t lane_step(const Stream *stream) { return round_up(stream->lane_bytes, stream->align); }
-
 // Deals the prime factors of `beats` to the loops and the grid's groups.
 static void draw_counts(Draw *draw, int64_t beats) {
   const Stream *stream = draw->stream;
@@ -65,7 +63,7 @@ static size_t list_axes(Draw *draw, Axis *axes) {
 static void draw_strides(Draw *draw) {
   Axis axes[MAX_AXES];
   const bool shuffled = chance(draw, 70), overlapping = draw->kind == LAYOUT_ANY && chance(draw, 50);
-  int64_t covered = lane_step(draw->stream);
+  int64_t covered = lane_pitch(draw->stream);
   for (size_t i = 0, count = list_axes(draw, axes); i < count; i++) {
     const size_t pick = shuffled ? (size_t)between(draw, (int64_t)i, (int64_t)count - 1) : i;
     const Axis axis = axes[pick];
@@ -133,16 +131,16 @@ static Nest draw_nest(Draw draw, size_t beats) {
 
 static Nest tightest_nest(const Stream *stream, size_t beats) {
   Nest nest = nest_plain(stream, beats);
-  nest.stride[0] = stream->lanes * lane_step(stream);
+  nest.stride[0] = stream->lanes * lane_pitch(stream);
   if (stream->grid) {
     nest.points = stream->lanes;
-    nest.point_stride = lane_step(stream);
+    nest.point_stride = lane_pitch(stream);
   }
   return nest;
 }
 
 size_t layout_least_span(const Stream *stream, size_t beats) {
-  return (size_t)max_of(1, (int64_t)beats * stream->lanes * lane_step(stream));
+  return (size_t)max_of(1, (int64_t)beats * stream->lanes * lane_pitch(stream));
 }
 
 // Moves a nest from base 0 to where its lowest lane is at 0. Dead bytes may then lie outside the span, and a streamer

@@ -52,3 +52,7 @@ for kind in included linked; do
     [[ ! -d $other ]] || reaches "${file%%/*}" "$other" || fail "$file has $kind from $other/"
   done <"$SCRATCH/uses"
 done
+
+from_runtime=$(grep -rhoE --include='*.[ch]' '^#include "runtime/[^"]+"' compiler | sort -u)
+[[ $from_runtime == *operators/constants.h\" && $from_runtime != *$'\n'* ]] ||
+  fail "the compiler takes more than its constants from runtime/: $from_runtime"

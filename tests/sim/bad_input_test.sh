@@ -23,6 +23,7 @@ refused 'give one .elf' run "$cluster" notes.txt
 refused 'not a .npy file' run "$cluster" good.c --input notes.txt
 refused 'cannot be replaced' run "$cluster" good.c --output typo.c
 refused 'ends in .vcd' run "$cluster" good.c --wave typo.c
+refused 'ends in .vcd' verify "$cluster" --wave typo.c
 refused 'not a whole number' run "$cluster" good.c --max-cycles 0
 
 # assemble OUTPUT FLAG...

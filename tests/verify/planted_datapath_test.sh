@@ -26,6 +26,9 @@ for line in 'seed 7, job [0-9]+ \(fault=1, count=[0-9]+,' 'stream out, beat [0-9
   grep -qE "$line" stdout || fail "the report lacks: $line"
 done
 [[ -s $(sed -n 's/^ *wave: //p' stdout) ]] || fail "there is no wave without --wave"
+expect_status 1 timeout 60 "$WEFT" verify "$faulty" --set params.planted=1 --seed 7 --wave /dev/full
+expect_text stderr 'cannot write the wave: No space left'
+expect_text stdout 'wrong value'
 
 expect_status 2 "$WEFT" verify "$faulty" --only datapath.stals
 expect_text stderr 'did you mean "datapath.stalls"?'

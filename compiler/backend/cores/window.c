@@ -26,15 +26,13 @@ static void set_weighted(Arena *arena, const Work *work, const Patch *patch, Job
   job_set_number(arena, job, "gives_sums", gives_sums(work));
 }
 
-static int64_t window_taps(const Work *work) { return work->layer->window.height * work->layer->window.width; }
-
 static int64_t finish_cycles(const Work *work) { return gives_sums(work) ? 8 : 27; }
 
 // ---- Convolution
 
 static int64_t conv_depth(const Work *work) { return work->inputs[0].on[AXIS_C].size; }
 
-static int64_t conv_terms(const Work *work) { return window_taps(work) * conv_depth(work); }
+static int64_t conv_terms(const Work *work) { return window_taps(work->layer->window) * conv_depth(work); }
 
 static int64_t padding_bytes(const Work *work) { return round_up(work->layer->window.width * conv_depth(work), 4); }
 
@@ -160,14 +158,15 @@ static int64_t reduction_cycles(const Work *work, const Patch *patch, const Redu
 static int64_t depth_multiplier(const Work *work) { return work->output.on[AXIS_C].size / conv_depth(work); }
 
 static Block depthwise_constants(const Work *work, const Patch *patch) {
-  return word_block(view_size(&patch->output, AXIS_C) * ((int64_t)sizeof(weft_core_channel_t) + window_taps(work)));
+  return word_block(view_size(&patch->output, AXIS_C) *
+                    ((int64_t)sizeof(weft_core_channel_t) + window_taps(work->layer->window)));
 }
 
 static void depthwise_pack(const Work *work, const Patch *patch, uint8_t *to) {
   const Range channels = patch->output.box.on[AXIS_C];
   const int8_t *weights = layer_input(work->network, work->layer, 1)->data;
   for (int64_t c = 0; c < channels.size; c++) to = pack_channel(work, channels.start + c, 0, to);
-  for (int64_t tap = 0; tap < window_taps(work); tap++)
+  for (int64_t tap = 0; tap < window_taps(work->layer->window); tap++)
     memcpy(to + tap * channels.size, weights + tap * work->output.on[AXIS_C].size + channels.start,
            (size_t)channels.size);
 }

@@ -32,7 +32,7 @@ static Form form_on_depthwise_kernel(const Work *work, const Patch *patch) {
   return (Form){.run_bytes = tile.n,
                 .run_steps = 1,
                 .passes = 1,
-                .steps = ceil_div(window->height * window->width, tile.k),
+                .steps = ceil_div(window_taps(*window), tile.k),
                 .column_tiles = round_up(tiles, repeats),
                 .advance = tile.n,
                 .repeats = repeats};
@@ -133,7 +133,7 @@ static Tap tap_of(const Work *work, const Patch *patch, int64_t column, int64_t 
   if (layer->kind == LAYER_DEPTHWISE)
     return (Tap){weights + tap * work->output.on[AXIS_C].size + channel,
                  {channel / depth_multiplier(work) - in.start, 1}};
-  const int64_t taps = layer->window.height * layer->window.width;
+  const int64_t taps = window_taps(layer->window);
   return (Tap){weights + (channel * taps + tap) * work->inputs[0].on[AXIS_C].size + in.start, {0, in.size}};
 }
 
@@ -145,7 +145,7 @@ int32_t product_bias(const Work *work, const Patch *patch, bool folds, int64_t c
     memcpy(&bias, biases + sizeof bias * (size_t)(patch->output.box.on[AXIS_C].start + column), sizeof bias);
   }
   if (!folds) return (int32_t)bias;
-  for (int64_t index = 0; index < layer->window.height * layer->window.width; index++) {
+  for (int64_t index = 0; index < window_taps(layer->window); index++) {
     const Tap tap = tap_of(work, patch, column, index);
     for (int64_t i = 0; i < tap.channels.size; i++) sum += (uint32_t)tap.values[i];
   }
@@ -158,7 +158,7 @@ static void pack_column(const Work *work, const Patch *patch, const Form *form, 
   const Window *window = &work->layer->window;
   const int64_t tap_bytes = form->run_is_row ? window->dilation_x * patch->inputs[0].strides[AXIS_X] : 0;
   const int64_t skipped = column / tile.n / form->repeats * form->advance;
-  for (int64_t index = 0; index < window->height * window->width; index++) {
+  for (int64_t index = 0; index < window_taps(*window); index++) {
     const Tap tap = tap_of(work, patch, column, index);
     if (work->kernel->kind == KERNEL_DEPTHWISE) {
       to[index * tile.n + column % tile.n] = (uint8_t)tap.values[0];

@@ -49,9 +49,6 @@ static const char *gather_refusal(Arena *arena, const Work *work, const Stream *
   return arena_format(arena, "stream \"%s\" cannot walk the padded windows of an average", stream->name);
 }
 
-// The bytes from one lane of a stream's array to the next, since each must be aligned.
-static int64_t lane_pitch(const Stream *stream) { return round_up(stream->lane_bytes, stream->align); }
-
 // The walk that spaces out the lanes of a new array, which holds the wanted beats with no gaps.
 static Walk spacing_walk(Arena *arena, Program *program, const Work *work, const Stream *stream, const Walk *wanted) {
   Walk walk = walk_begin(new_buffer(arena, program, work, walk_bytes(wanted)), 1, lane_pitch(stream));
@@ -85,7 +82,7 @@ const char *stand_in(Arena *arena, Program *program, const Work *work, const Str
 
 const char *taps_in_steps(Arena *arena, Program *program, const Work *work, Walk *walk, Job *job) {
   const Tile tile = work->kernel->tile;
-  const int64_t taps = work->layer->window.height * work->layer->window.width, tap_bytes = (int64_t)tile.m * tile.n;
+  const int64_t taps = window_taps(work->layer->window), tap_bytes = (int64_t)tile.m * tile.n;
   if (tile.k == 1 || (tile.m == 1 && taps % tile.k == 0)) return NULL;
   const char *refusal = gather_refusal(arena, work, work->kernel->operands[ROLE_A], walk);
   if (refusal) return refusal;

@@ -3,8 +3,6 @@
 #include "compiler/backend/engines/stand_in.h"
 #include "support/bits.h"
 
-static int64_t taps_of(const Work *work) { return work->layer->window.height * work->layer->window.width; }
-
 static bool rows_take_channels(const Work *work, const Patch *patch) {
   return box_pixels(&patch->output.box) == 1 && view_size(&patch->output, AXIS_C) % work->kernel->tile.n == 0;
 }
@@ -17,16 +15,16 @@ static int64_t tiles_of(const Work *work, const Patch *patch) {
 }
 
 static int64_t cycles(const Work *work, const Patch *patch) {
-  return tiles_cycles(work, tiles_of(work, patch), ceil_div(taps_of(work), work->kernel->tile.k));
+  return tiles_cycles(work, tiles_of(work, patch), ceil_div(window_taps(work->layer->window), work->kernel->tile.k));
 }
 
 // Only an average has to know which taps are real. The others can take padding, and what fills the last step, as taps.
 static void ask_for_windows(const Work *work, const Walk *in, int64_t *attributes) {
   const Kernel *kernel = work->kernel;
   const bool counts = work->operation == OPERATION_AVERAGE_POOL;
-  const int64_t filled = round_up(taps_of(work), kernel->tile.k);
+  const int64_t filled = round_up(window_taps(work->layer->window), kernel->tile.k);
   const bool fills = !counts && bounds_hold(kernel_bounds(kernel, work->operation, ATTRIBUTE_TAPS), filled);
-  attributes[ATTRIBUTE_TAPS] = fills ? filled : taps_of(work);
+  attributes[ATTRIBUTE_TAPS] = fills ? filled : window_taps(work->layer->window);
   attributes[ATTRIBUTE_PADDED] = (in->x.bytes || in->y.bytes) && (counts || kernel->operands[ROLE_A]->padding);
   attributes[ATTRIBUTE_A_ZERO_POINT] = work->layer->a_zero_point;
 }

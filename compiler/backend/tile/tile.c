@@ -98,8 +98,6 @@ static Program *tile_in_rounds(Tiler *tiler) {
   return NULL;
 }
 
-static void release_round(void *round) { arena_destroy(round); }
-
 Program *tile_layers(Arena *arena, const Machine *machine, Network *network, Diag *diag) {
   if (!check_placements(arena, machine, network, diag) || !check_storage(arena, machine, network, diag)) return NULL;
   Tiler tiler = {
@@ -108,6 +106,6 @@ Program *tile_layers(Arena *arena, const Machine *machine, Network *network, Dia
   tiler.homes = ARENA_ARRAY(arena, BufferId, network->tensor_count);
   measure_free_space(&tiler);
   Program *program = tile_in_rounds(&tiler);
-  arena_defer(arena, release_round, tiler.round);
+  arena_adopt(arena, tiler.round);
   return program;
 }

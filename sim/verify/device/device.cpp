@@ -5,14 +5,15 @@ extern "C" {
 
 #include "Vtop.h"
 #include "sim/harness/line_counts.h"
-#include "verilated_vcd_c.h"
+#include "sim/harness/wave_file.h"
 
 #include <memory>
 
 struct Device {
   VerilatedContext context;
   std::unique_ptr<Vtop> top;
-  VerilatedVcdC wave;
+  WaveFile file;
+  VerilatedVcdC wave{&file};
 };
 
 static Device *open_device(int seed, const char *wave) {

@@ -1,0 +1,18 @@
+// How long a sweep will take, and how far it has come.
+#pragma once
+
+#include "explore/runner.h"
+
+// What a run would have to do.
+typedef struct {
+  size_t estimates, measurements;
+  double seconds;
+  bool is_from_history; // of this folder's earlier tasks, and not from a rule of thumb
+} Forecast;
+
+Forecast runner_forecast(Runner *runner, const Space *space);
+// Such as "40 s", "12 min" or "3.5 h".
+const char *duration_text(Arena *arena, double seconds);
+
+// Tells of an errand that has just ended.
+void show_progress(const Errands *all, const Errand *errand, Diag *diag);

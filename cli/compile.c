@@ -21,7 +21,7 @@ static bool add_firmware(const Invocation *call, const Cluster *cluster, const C
 // Each network, and each stage's IR of it, replaces only itself: the folder may hold the cluster, other networks, or
 // the edited IR that is being compiled.
 static const char *set_name(Arena *arena, const CompileResult *compiled, const char *stage) {
-  return stage ? arena_format(arena, "%s.%s", compiled->name, stage) : compiled->name;
+  return arena_format(arena, "network-%s%s%s", compiled->name, stage ? "." : "", stage ? stage : "");
 }
 
 static void show(const Invocation *call, const CompileResult *compiled) {
@@ -45,11 +45,13 @@ static bool run(Invocation *call) {
   const Cluster *cluster = operand_cluster(call);
   const CompileResult *compiled = cluster ? compile_model(call->arena, cluster, &options, call->diag) : NULL;
   if (!compiled) return false;
-  Output output = {.set = set_name(call->arena, compiled, options.stop_after)};
+  Output output = {.set = set_name(call->arena, compiled, options.stop_after), .inputs = call->operands};
   const Strings files = compiled->files;
-  for (size_t i = 0; i < files.count; i++)
+  for (size_t i = 0; i < files.count; i++) {
+    if (options.stop_after && !string_ends_with(files.items[i], ".mlir")) continue;
     if (!add_file(call, &output, files.items[i], path_join(call->arena, compiled->folder, files.items[i])))
       return false;
+  }
   if (!options.stop_after && !add_firmware(call, cluster, compiled, &extra, &output)) return false;
   if (!output_write(call->arena, &output, folder, call->diag)) return false;
   if (compiled->layer_count) show(call, compiled);

@@ -8,7 +8,11 @@ static bool run(Invocation *call) {
   const Cluster *cluster = folder ? operand_cluster(call) : NULL;
   const Plan *plan = cluster ? plan_cluster(call->arena, cluster) : NULL;
   const Generated *generated = plan ? generate_cluster(call->arena, plan, call->diag) : NULL;
-  if (!generated || !output_write(call->arena, &generated->output, folder, call->diag)) return false;
+  if (!generated) return false;
+  // The folder's own cluster.json may be the input, as long as what replaces it means the same.
+  Output output = generated->output;
+  if (option_text(call, "set")) output.inputs = call->operands;
+  if (!output_write(call->arena, &output, folder, call->diag)) return false;
 
   printf("Wrote %zu files. The top module is %s, and %s is its manual.\n", generated->output.count, generated->top,
          path_join(call->arena, folder, "docs/README.md"));

@@ -76,6 +76,9 @@ bool options_parse(const Command *command, int argc, char **argv, Invocation *ca
     const Option *option = option_with_code(all, code);
     if (option && is_abbreviated(argv[at], option))
       report_unknown(call, all, argv[at]);
+    else if (option && option->value && optarg == argv[optind - 1] && string_starts_with(optarg, "--"))
+      diag_error(call->diag, STATUS_BAD_INPUT, "--%s needs a value: %s; found the option %s", option->name,
+                 option->value, optarg);
     else if (option)
       *ARENA_PUSH(call->arena, call->given, call->given_count) = (GivenOption){option, option->value ? optarg : ""};
     else if (code == CODE_OPERAND)

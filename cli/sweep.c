@@ -1,5 +1,6 @@
 // weft sweep: searches a space of clusters, and shows its front and its best point.
 #include "cli/command.h"
+#include "compiler/tflite/model.h"
 #include "cosim/power.h"
 #include "explore/progress.h"
 #include "explore/results.h"
@@ -26,15 +27,30 @@ static const Library *library_for(const Invocation *call, const Sweep *sweep) {
   return NULL;
 }
 
-static bool show_forecast(const Invocation *call, Runner *runner, const Space *space) {
-  const Forecast forecast = runner_forecast(runner, space);
-  const SweepPoint *first_invalid = NULL;
+// So are the workloads, as far as they can be without a cluster.
+static bool workloads_are_readable(const Invocation *call, const Sweep *sweep) {
+  Arena *scratch = arena_create();
+  for (const SweepWorkload *each = sweep->workloads; each < sweep->workloads + sweep->workload_count; each++) {
+    if (each->kind == WORKLOAD_EXECUTABLE) executable_read(scratch, each->path, call->diag);
+    if (string_ends_with(each->path, ".tflite")) model_read(scratch, each->path, call->diag);
+  }
+  arena_destroy(scratch);
+  return call->diag->status == STATUS_OK;
+}
+
+// Tells of the first, and returns their number.
+static size_t show_invalid(const Invocation *call, const Space *space) {
   size_t invalid = 0;
-  for (const SweepPoint *point = space->points + space->count; point-- > space->points;)
-    if (!point->cluster) invalid++, first_invalid = point;
+  for (const SweepPoint *point = space->points; point < space->points + space->count; point++)
+    if (!point->cluster && !invalid++)
+      diag_progress(call->diag, "Point %zu is invalid: %s", point->index + 1, point->figures->problem);
+  return invalid;
+}
+
+static bool show_forecast(const Invocation *call, Runner *runner, const Space *space, size_t invalid) {
+  const Forecast forecast = runner_forecast(runner, space);
   printf("%zu points, %zu of them invalid; %zu to estimate and %zu to measure.\n", space->count, invalid,
          forecast.estimates, forecast.measurements);
-  if (first_invalid) printf("Point %zu is invalid: %s\n", first_invalid->index + 1, first_invalid->figures->problem);
   printf("Expected time: about %s, estimated from %s.\n", duration_text(call->arena, forecast.seconds),
          forecast.is_from_history ? "this folder's earlier points" : "a rule of thumb for an empty cache");
   json_object_update_new(call->report,
@@ -74,13 +90,14 @@ static bool run(Invocation *call) {
   RunnerOptions chosen;
   const Sweep *sweep =
       read_options(call, is_dry, &chosen) ? sweep_read(arena, call->operands.items[0], call->diag) : NULL;
-  const Library *library = sweep ? library_for(call, sweep) : NULL;
+  const Library *library = sweep && workloads_are_readable(call, sweep) ? library_for(call, sweep) : NULL;
   Space *space = library ? space_build(arena, sweep, call->diag) : NULL;
-  if (!space || (!is_dry && !results_have_room(arena, chosen.folder, call->diag))) return false;
+  if (!space || (!is_dry && !results_have_room(arena, space, chosen.folder, call->diag))) return false;
   json_object_set_new(call->report, "points", json_integer((json_int_t)space->count));
   Runner *runner = runner_open(arena, space, chosen, is_dry, call->diag);
   if (!runner) return false;
-  if (is_dry) return show_forecast(call, runner, space);
+  const size_t invalid = show_invalid(call, space);
+  if (is_dry) return show_forecast(call, runner, space, invalid);
   const double seconds = runner_forecast(runner, space).seconds;
   if (seconds > 0) diag_progress(call->diag, "this may take about %s", duration_text(arena, seconds));
   if (!search_space(arena, space, runner_evaluator(runner), call->diag)) return false;

@@ -79,8 +79,22 @@ static bool add_power(const Invocation *call, PowerOptions power, Results *resul
   return results->power || !power.workload;
 }
 
+static const char set_name[] = "synth";
+
+// Also before synthesis. The RTL is what stands in the way in a folder of `weft generate`.
+static bool has_room(const Invocation *call, const Plan *plan, const char *folder) {
+  const Generated *generated = generate_cluster(call->arena, plan, call->diag);
+  if (!generated) return false;
+  Output output = {.set = set_name};
+  for (size_t i = 0; i < generated->rtl_sources.count; i++)
+    output_add_text(call->arena, &output, generated->rtl_sources.items[i], "");
+  output_add_text(call->arena, &output, "netlist.v", "");
+  output_add_text(call->arena, &output, "report.txt", "");
+  return output_has_room(call->arena, &output, folder, call->diag);
+}
+
 static bool show(const Invocation *call, Results results, const char *folder) {
-  Output output = {0};
+  Output output = {.set = set_name};
   const Output *made = &results.synthesis->output;
   for (size_t i = 0; i < made->count; i++)
     output_add(call->arena, &output, made->files[i].path, made->files[i].content);
@@ -103,9 +117,9 @@ static bool run(Invocation *call) {
   const Cluster *cluster = folder && read_figures(call, &sram, &power) ? operand_cluster(call) : NULL;
   if (!cluster || !choose_technology(call, &technology)) return false;
   bool has_power = technology.library && library_has_power(call->arena, technology.library, call->diag);
-  if (!prepare_workload(call, cluster, has_power, &power)) return false;
-  Results results = {.synthesis =
-                         synthesize(call->arena, plan_cluster(call->arena, cluster), technology, &sram, call->diag)};
+  const Plan *plan = plan_cluster(call->arena, cluster);
+  if (!has_room(call, plan, folder) || !prepare_workload(call, cluster, has_power, &power)) return false;
+  Results results = {.synthesis = synthesize(call->arena, plan, technology, &sram, call->diag)};
   return results.synthesis && (!has_power || add_power(call, power, &results)) && show(call, results, folder);
 }
 

@@ -135,6 +135,10 @@ static void warn_of_few_banks(Node banks, const Cluster *cluster) {
 
 static const Cluster *cluster_from_json(Arena *arena, const char *path, json_t *json, Strings settings, Diag *diag) {
   if (!json) return NULL;
+  if (json_object_get(json, "cluster") && json_object_get(json, "workloads")) {
+    diag_error(diag, STATUS_BAD_INPUT, "%s: this is a sweep file; check it with `weft sweep --dry-run`", path);
+    return NULL;
+  }
   Reader reader = {.arena = arena, .diag = diag, .file = path};
   Node top = {&reader, json, ""};
   Cluster *cluster = ARENA_NEW(arena, Cluster);

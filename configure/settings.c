@@ -21,7 +21,7 @@ static bool refuse(Reader *reader, const char *setting, const char *message) {
   return diag_error(reader->diag, STATUS_BAD_INPUT, "--set %s: %s", setting, message);
 }
 
-static Strings path_steps(Arena *arena, const char *setting) {
+Strings setting_steps(Arena *arena, const char *setting) {
   Text path = text_begin(arena);
   for (const char *c = setting; *c != '='; c++)
     if (*c != ']') text_add_bytes(&path, *c == '[' ? "." : c, 1);
@@ -80,10 +80,20 @@ static bool enter(Cursor *cursor, const char *step, const char *setting) {
                 arena_format(reader->arena, "\"%s\" has no keys of its own; end the path there", cursor->key));
 }
 
+static bool is_text(FieldType type) { return type == FIELD_TEXT || type == FIELD_NAME || type == FIELD_PREFIX; }
+
+// What opens as a list or an object was meant as JSON.
+static bool check_syntax(Reader *reader, const char *setting, const char *text) {
+  Diag quiet = {.arena = reader->arena};
+  if ((*text != '[' && *text != '{') || json_file_parse(reader->arena, "value", text, strlen(text), &quiet))
+    return true;
+  return refuse(reader, setting, quiet.errors.items[0]);
+}
+
 // A shell takes the quotes off a string, so text needs none. What is not JSON is left for the reader to refuse.
 static json_t *parse_value(const char *text, FieldType type) {
-  bool is_text = type == FIELD_TEXT || type == FIELD_NAME || type == FIELD_PREFIX;
-  json_t *value = is_text && *text != '"' ? NULL : json_loads(text, JSON_DECODE_ANY | JSON_REJECT_DUPLICATES, NULL);
+  json_t *value =
+      is_text(type) && *text != '"' ? NULL : json_loads(text, JSON_DECODE_ANY | JSON_REJECT_DUPLICATES, NULL);
   return value ? json_with_whole_numbers(value) : json_from_text(text);
 }
 
@@ -94,10 +104,11 @@ static void apply(Node top, const Format *format, const char *setting) {
     refuse(reader, setting, "give a path and a value, as in scratchpad.banks=16");
     return;
   }
-  Strings steps = path_steps(reader->arena, setting);
+  Strings steps = setting_steps(reader->arena, setting);
   Cursor cursor = {.node = top, .field = {.type = FIELD_OBJECT, .format = format}};
   for (size_t i = 0; i < steps.count; i++)
     if (!enter(&cursor, steps.items[i], setting)) return;
+  if (!is_text(cursor.field.type) && !check_syntax(reader, setting, equals + 1)) return;
   replace(&cursor, parse_value(equals + 1, cursor.field.type));
   *ARENA_PUSH(reader->arena, reader->settings, reader->setting_count) = (Setting){cursor.node.path, setting};
 }

@@ -6,3 +6,6 @@
 // A path is keys between dots. An item of a list goes by its "name" or its index: accelerators.gemm, accelerators.0 or
 // accelerators[0]. Objects that the file leaves out are made on the way.
 void settings_apply(Node top, const Format *format, Strings settings);
+
+// The keys, names and indices in the path of a setting, which must hold an "=".
+Strings setting_steps(Arena *arena, const char *setting);

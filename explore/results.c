@@ -7,8 +7,10 @@ const char *point_file(Arena *arena, const SweepPoint *point) {
   return arena_format(arena, "points/%zu.json", point->index + 1);
 }
 
-bool results_have_room(Arena *arena, const char *folder, Diag *diag) {
+bool results_have_room(Arena *arena, const Space *space, const char *folder, Diag *diag) {
   Output output = {.set = set_name};
+  strings_add(arena, &output.inputs, space->sweep->cluster);
+  for (size_t i = 0; i < space->count; i++) output_add_text(arena, &output, point_file(arena, &space->points[i]), "");
   output_add_text(arena, &output, table_name, "");
   output_add_text(arena, &output, page_name, "");
   return output_has_room(arena, &output, folder, diag);

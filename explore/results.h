@@ -36,7 +36,8 @@ const char *results_csv(Arena *arena, const Space *space);
 // NULL if its script or style cannot be read.
 const char *results_page(Arena *arena, const Answer *answer, Diag *diag);
 
-// False after reporting that a file of someone else's stands where the results must go.
-bool results_have_room(Arena *arena, const char *folder, Diag *diag);
+// False after reporting that a file of someone else's stands where the results must go, or that they would replace the
+// sweep's own cluster file.
+bool results_have_room(Arena *arena, const Space *space, const char *folder, Diag *diag);
 // results.csv, report.html and the measured points' cluster files, all or none.
 bool results_write(Arena *arena, const Answer *answer, const char *folder, Diag *diag);

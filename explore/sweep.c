@@ -2,7 +2,7 @@
 #include "explore/sweep.h"
 
 #include "configure/json_file.h"
-#include "configure/reader.h"
+#include "configure/settings.h"
 #include "support/path.h"
 
 #include <string.h>
@@ -93,16 +93,25 @@ static bool is_taken(const char *name) {
   return strings_contain((Strings){taken, COUNT_OF(taken)}, name) || string_ends_with(name, "_source");
 }
 
-static const char *path_of(Arena *arena, const char *setting) { return string_split(arena, setting, '=').items[0]; }
+// In one spelling, however the axis wrote it. `cluster` is the one that the axes change, or NULL if it is invalid.
+static const char *path_of(Arena *arena, const Cluster *cluster, const char *setting) {
+  Strings steps = setting_steps(arena, setting);
+  const bool is_of_accelerator = cluster && steps.count > 1 && string_equal(steps.items[0], "accelerators");
+  for (size_t i = 0; is_of_accelerator && i < cluster->accelerator_count; i++)
+    if (string_equal(steps.items[1], arena_format(arena, "%zu", i))) steps.items[1] = cluster->accelerators[i].name;
+  return strings_join(arena, steps, ".");
+}
 
-static void add_paths(Arena *arena, const SweepAxis *axis, json_t *paths) {
+static void add_paths(Arena *arena, const Cluster *cluster, const SweepAxis *axis, json_t *paths) {
   for (const AxisChoice *choice = axis->choices; choice < axis->choices + axis->count; choice++)
     for (size_t i = 0; i < choice->settings.count; i++)
-      json_object_set_new(paths, path_of(arena, choice->settings.items[i]), json_string(axis->name));
+      json_object_set_new(paths, path_of(arena, cluster, choice->settings.items[i]), json_string(axis->name));
 }
 
 static void read_axes(Node node, Sweep *sweep) {
   Arena *arena = node.reader->arena;
+  const Cluster *cluster =
+      node.reader->mistakes ? NULL : cluster_read(arena, sweep->cluster, (Strings){0}, &(Diag){.arena = arena});
   Strings names = node_keys(node);
   json_t *owners = json_in_arena(arena, json_object());
   sweep->axes = ARENA_ARRAY(arena, SweepAxis, names.count);
@@ -114,7 +123,7 @@ static void read_axes(Node node, Sweep *sweep) {
     read_axis(child, &sweep->axes[i]);
     json_t *paths = json_in_arena(arena, json_object()), *owner;
     const char *path;
-    add_paths(arena, &sweep->axes[i], paths);
+    add_paths(arena, cluster, &sweep->axes[i], paths);
     json_object_foreach(owners, path, owner) {
       if (json_object_get(paths, path))
         node_error(child, "the axis %s sets %s too; set it on one axis", text_shown(arena, json_string_value(owner)),
@@ -174,6 +183,12 @@ const Sweep *sweep_read(Arena *arena, const char *path, Diag *diag) {
   Reader reader = {.arena = arena, .diag = diag, .file = path};
   Node top = {&reader, json_file_read(arena, path, DESCRIPTION_LIMIT, diag), ""};
   if (!top.value) return NULL;
+  if (json_object_get(top.value, "name") && !json_object_get(top.value, "cluster") &&
+      !json_object_get(top.value, "workloads")) {
+    diag_error(diag, STATUS_BAD_INPUT,
+               "%s: this looks like a cluster file; give a sweep file that names it as \"cluster\"", path);
+    return NULL;
+  }
   Sweep *sweep = ARENA_NEW(arena, Sweep);
   sweep->path = path_join(arena, path_absolute(arena, path_parent(arena, path)), path_name(arena, path));
   read_record(top, &sweep_format, sweep);

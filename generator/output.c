@@ -27,6 +27,7 @@ typedef struct {
   const char *folder;
   const char *record; // its name in the folder
   const char *staging;
+  Bytes old_record;
   Strings recorded;
   Strings kept, changed; // the new set's files that stand there already, and its others
   Move *moves;           // made so far
@@ -67,9 +68,9 @@ static bool stays_inside(Arena *arena, const char *path) {
 static bool read_record(Swap *swap) {
   const char *path = in_folder(swap, swap->record);
   if (!kind_at(path)) return true;
-  Bytes record = file_read(swap->arena, path, swap->diag);
-  if (!record.data) return false;
-  Strings lines = string_split(swap->arena, record.data, '\n');
+  swap->old_record = file_read(swap->arena, path, swap->diag);
+  if (!swap->old_record.data) return false;
+  Strings lines = string_split(swap->arena, swap->old_record.data, '\n');
   bool sound = string_starts_with(lines.items[0], RECORD_HEADING);
   for (size_t i = 1; sound && i < lines.count; i++) {
     const char *line = arena_copy(swap->arena, lines.items[i], strcspn(lines.items[i], "\r"));
@@ -98,7 +99,20 @@ static const char *obstacle_to(const Swap *swap, const char *path) {
   return NULL;
 }
 
+static bool check_inputs(const Swap *swap, Strings inputs) {
+  const char *inside = arena_format(swap->arena, "%s/", path_absolute(swap->arena, swap->folder));
+  for (size_t i = 0; i < inputs.count; i++) {
+    const char *path = path_absolute(swap->arena, inputs.items[i]);
+    if (string_starts_with(path, inside) && strings_contain(swap->recorded, path + strlen(inside)))
+      return diag_error(swap->diag, STATUS_BAD_INPUT,
+                        "%s: this command reads the file and would replace it; copy it, or choose another folder",
+                        inputs.items[i]);
+  }
+  return true;
+}
+
 static bool check_room(const Swap *swap, const Output *output) {
+  if (!check_inputs(swap, output->inputs)) return false;
   Strings obstacles = {0};
   for (size_t i = 0; i < output->count; i++) {
     const char *obstacle = obstacle_to(swap, output->files[i].path);
@@ -107,7 +121,8 @@ static bool check_room(const Swap *swap, const Output *output) {
   if (!obstacles.count) return true;
   const char *others = obstacles.count > 1 ? arena_format(swap->arena, " (nor %zu more)", obstacles.count - 1) : "";
   return diag_error(swap->diag, STATUS_BAD_INPUT,
-                    "%s: Weft did not write this%s, and will not overwrite it; move it, or choose another folder",
+                    "%s: this command did not write this%s, and will not overwrite it; move it, or choose another "
+                    "folder",
                     in_folder(swap, obstacles.items[0]), others);
 }
 
@@ -158,11 +173,20 @@ static bool move_in(Swap *swap, const char *path) {
   return move(swap, in_staging(swap, "new", path), in_folder(swap, path));
 }
 
+// The new record is renamed over the old one, so the folder never lacks one. A copy serves to undo that.
+static bool copy_record_out(Swap *swap) {
+  if (!swap->old_record.data || strings_contain(swap->kept, swap->record)) return true;
+  const Move copy = {in_folder(swap, swap->record), in_staging(swap, "old", swap->record)};
+  if (!file_create(copy.to, swap->old_record, swap->diag)) return false;
+  *ARENA_PUSH(swap->arena, swap->moves, swap->move_count) = copy;
+  return true;
+}
+
 // In this order, even a process that is killed leaves no mix of two sets, and no file that the record lacks.
 static bool exchange(Swap *swap) {
+  if (!copy_record_out(swap)) return false;
   for (size_t i = 0; i < swap->recorded.count; i++)
     if (!move_out(swap, swap->recorded.items[i])) return false;
-  if (!move_out(swap, swap->record)) return false;
   for (size_t i = 0; i < swap->changed.count; i++)
     if (!move_in(swap, swap->changed.items[i])) return false;
   return true;

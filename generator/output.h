@@ -13,6 +13,7 @@ typedef struct {
   OutputFile *files;
   size_t count;
   const char *set; // or NULL; sets with different names can share a folder
+  Strings inputs;  // files that it was made from, none of which it may replace or remove
 } Output;
 
 void output_add(Arena *arena, Output *output, const char *path, Bytes content);

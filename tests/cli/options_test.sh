@@ -27,6 +27,8 @@ refused() {
 refused "give a command"
 refused 'did you mean "check"?' chekc
 refused "too few arguments" check
+refused '--output needs a value: DIR; found the option --set=cores.count=1' generate "$reference" -o --set=cores.count=1
+refused 'no trailing comma' check "$reference" --set 'dma.core=[0,1,]'
 refused 'unexpected argument "more"' check "$reference" more
 refused 'did you mean "--set"?' check "$reference" --sett=a=1
 refused 'did you mean "--json"?' check "$reference" --js

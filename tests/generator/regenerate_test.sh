@@ -34,15 +34,15 @@ generate "$cores_only" out
 expect_equal "$(diff -r fresh out | grep -vc '^Only in out')" 0
 
 echo mine >out/docs/accelerators/gemm.md
-refused "out/docs/accelerators/gemm.md: Weft did not write this" "$WEFT" generate "$reference" -o out
+refused "out/docs/accelerators/gemm.md: this command did not write this" "$WEFT" generate "$reference" -o out
 rm out/docs/accelerators/gemm.md
 
 echo mine >out/packages
-refused "out/packages: Weft did not write this" "$WEFT" generate "$reference" -o out
+refused "out/packages: this command did not write this" "$WEFT" generate "$reference" -o out
 rm out/packages
 
 ln -s nowhere out/rtl/reference_cluster.sv
-refused "reference_cluster.sv: Weft did not write this" "$WEFT" generate "$reference" -o out
+refused "reference_cluster.sv: this command did not write this" "$WEFT" generate "$reference" -o out
 rm out/rtl/reference_cluster.sv
 
 refused "not a power of two" "$WEFT" generate "$reference" -o out --set scratchpad.banks=24

@@ -30,6 +30,17 @@ refused '{axes: {"scratchpad.bank": [4, 8]}}' 'did you mean "banks"?'
 refused '{axes: {size: {small: 4}}}' 'axes.size.small: found 4; use an object of paths'
 refused '{axes: {status: {a: {}}}}' 'results.csv has a column of this name'
 refused '{axes: {"cores.count": [1], size: {big: {"cores.count": 2}}}}' 'the axis "cores.count" sets cores.count too'
+for path in accelerators.0.params.m 'accelerators[0].params.m'; do
+  refused "{cluster: \"$ROOT/examples/reference.json\", axes: {\"$path\": [2, 4], \"accelerators.gemm.params.m\": [8]}}" \
+    'sets accelerators.gemm.params.m too'
+done
+echo junk | tee junk.tflite >junk.elf
+refused '{workloads: ["junk.tflite"]}' junk.tflite
+refused '{workloads: ["junk.elf"]}' junk.elf
+expect_status 2 "$WEFT" check sweep.json
+expect_text stderr 'this is a sweep file'
+expect_status 2 "$WEFT" sweep tiny.json -o out
+expect_text stderr 'this looks like a cluster file'
 large='axes: {"main_memory.latency": [range(1; 101)], "cores.stack_kib": [range(1; 101)]}'
 refused "{$large}" 'a grid of 10000 points is too large, as each takes minutes; set "search": "guided"'
 refused '{search: "guided", axes: ([range(16) | {key: "a\(.)", value: [range(256)]}] | from_entries)}' 'too many'
@@ -50,8 +61,12 @@ expect_json stdout '.points == 60 and .failed == 0 and .to_measure == 3 and .to_
 mkdir out
 echo mine >out/results.csv
 expect_status 2 "$WEFT" sweep sweep.json -o out
-expect_text stderr "Weft did not write this"
+expect_text stderr "this command did not write this"
 expect_equal "$(ls -A out) $(cat out/results.csv)" "results.csv mine"
+mkdir -p taken/points
+cp tiny.json taken/points/2.json
+expect_status 2 "$WEFT" sweep sweep.json -o taken
+expect_text stderr "points/2.json: this command did not write this"
 expect_status 2 "$WEFT" sweep --task sweep.json
 expect_status 3 env PATH="$PWD/out" "$WEFT" sweep sweep.json -o other --slurm
 expect_text stderr "slurm-client"

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "configure/format.h"
-#include "inference/named_workload.h"
+#include "inference/workload_name.h"
 
 enum { MAX_AXES = 16, MAX_CHOICES = 256, MAX_WORKLOADS = 32, MAX_POINTS = 20000 };
 

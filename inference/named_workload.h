@@ -1,17 +1,8 @@
-// A workload that one word names: a .tflite or .mlir model, a .c or .elf program, or "gemm:MxNxK".
+// The workload that a name stands for, compiled for a cluster and run on it.
 #pragma once
 
 #include "inference/compile.h"
-#include "sim/bench.h"
-
-typedef enum { WORKLOAD_MODEL, WORKLOAD_SOURCE, WORKLOAD_EXECUTABLE, WORKLOAD_GEMM, WORKLOAD_UNKNOWN } WorkloadKind;
-
-// Follows the name in a message.
-#define IS_NO_WORKLOAD "is no workload; give a .tflite, .mlir, .c or .elf file, or gemm:MxNxK"
-
-WorkloadKind workload_kind(const char *name);
-// For a name of that kind. False after reporting what would work.
-bool workload_gemm_size(const char *name, GemmSize *size, Diag *diag);
+#include "inference/workload_name.h"
 
 typedef struct {
   const char *name;

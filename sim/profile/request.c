@@ -67,7 +67,7 @@ static void add_engine(ObserverSetup *setup, const Engine *engine, uint32_t own_
                     .timeline_count = (uint32_t)engine->owner_count,
                     .capacity = (uint32_t)(engine->queue_depth + engine->running + 1)};
   for (uint32_t core = 0; core < MAX_CORES; core++)
-    if (engine_is_owned_by(engine, core))
+    if (engine_is_owned_by(engine, (int)core))
       setup->timelines[setup->timeline_count++] = (TimelineSetup){index, core, {.own_row = own_row}};
   for (size_t i = 0; i < engine->port_count; i++) add_port(setup, &engine->ports[i], (int)index, (int)i);
 }

@@ -14,10 +14,10 @@ module weft_requantizer (
   logic [30:0] multiplier_q;
   logic [4:0]  right_q, right_late_q;
 
-  function automatic logic [31:0] rounded_high_half(input logic [31:0] value, input logic [30:0] multiplier);
+  function automatic logic [31:0] rounded_high_half(input logic [31:0] value, input logic [30:0] factor);
     // The sign is corrected apart, so that synthesis builds a 32-bit array and not a sign-extended 63-bit one.
     rounded_high_half =
-        32'((63'(value) * 63'(multiplier) + 63'(1 << 30) - {value[31] ? multiplier : 31'b0, 32'b0}) >> 31);
+        32'((63'(value) * 63'(factor) + 63'(1 << 30) - {value[31] ? factor : 31'b0, 32'b0}) >> 31);
   endfunction
 
   function automatic logic [31:0] rounded_shift(input logic [31:0] value, input logic [4:0] right);

@@ -14,8 +14,8 @@ module weft_depthwise_sources (
   logic [15:0] readers_q;
 
   // A tile cannot tell counts above 8 apart, which keeps the chain of 8 steps narrow.
-  function automatic logic [3:0] capped(input logic [15:0] count);
-    capped = count > 16'd8 ? 4'd9 : count[3:0];
+  function automatic logic [3:0] capped(input logic [15:0] amount);
+    capped = amount > 16'd8 ? 4'd9 : amount[3:0];
   endfunction
 
   always_ff @(posedge clk_i) begin : count

@@ -42,8 +42,8 @@ hanging 2
 expect_equal "$(rows late "SELECT status FROM results")" "it took over 1 MiB; raise limits.memory_mib"
 
 # A guided search measures no point that the compiler refuses.
-echo "not a model" >broken.tflite
-sweep_file '{search: "guided", workloads: ["broken.tflite"], axes: {"cores.count": [1, 2]}}'
+echo "not a model" >broken.mlir
+sweep_file '{search: "guided", workloads: ["broken.mlir"], axes: {"cores.count": [1, 2]}}'
 expect_status 1 "$WEFT" sweep sweep.json -o guided --json
 expect_json stdout '.failed == 2 and .measured == 0'
 expect_equal "$(stored guided)" 0

@@ -12,5 +12,11 @@ read_verilog -defer -sv \
 {{#sources}}
   {{.}}{{~ \}}
 {{/sources}}
+{{#slang}}
+# The black box has the widths of one SRAM, and the others' connections must not be cut to fit it.
+hierarchy -check -keep_portwidths -top {{top}}
+{{/slang}}
+{{^slang}}
 hierarchy -check -top {{top}}
+{{/slang}}
 write_rtlil elaborated.il

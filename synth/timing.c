@@ -158,7 +158,8 @@ const Timing *timing_measure(Arena *arena, const Design *design, const Netlist *
                         .product = "timing.rpt"};
   output_add(arena, &step.inputs, "netlist.v", netlist->verilog);
   macro_ports_view(view, library->macros);
-  add_macros(arena, view, design_macros(arena, design), &step.inputs);
+  const MacroCounts macros = design_macros(arena, design);
+  add_macros(arena, view, macros, &step.inputs);
   if (!render_script(arena, &step.inputs, "timing.tcl.tpl", step.script, view, diag) ||
       !render_script(arena, &step.inputs, "constraints.sdc.tpl", "constraints.sdc", view, diag) ||
       !render_script(arena, &step.inputs, "sram.lib.tpl", "sram.lib", view, diag))
@@ -171,5 +172,5 @@ const Timing *timing_measure(Arena *arena, const Design *design, const Netlist *
   if (!timing)
     diag_error(diag, STATUS_FAILED, "OpenSTA found no path to time; check that the cells of %s have timing tables",
                library->paths);
-  return timing ? within_macros(arena, timing, design_macros(arena, design)) : NULL;
+  return timing ? within_macros(arena, timing, macros) : NULL;
 }

@@ -77,6 +77,7 @@ bool check_join_digits(LayerChecker *check) {
         !has_shape(check, "a digit", checked_input(check, i), check->y->shape))
       return false;
   return has_type(check, "the output", check->y, ELEMENT_INT16) &&
+         require(check, digits == 2 || bias_type(check) == ELEMENT_INT64, "three digits need a bias of int64") &&
          is_constant(check, "the bias", checked_input(check, digits), bias_type(check), SHAPE(channels)) &&
          finish_is_valid(check, channels);
 }

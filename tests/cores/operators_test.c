@@ -7,10 +7,12 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-static const struct {
+typedef struct {
   LayerKind kind;
   KernelOperation operation;
-} subjects[] = {
+} TaskSubject;
+
+static const TaskSubject subjects[] = {
     {.kind = LAYER_CONV},
     {.kind = LAYER_DEPTHWISE},
     {.kind = LAYER_MATMUL},
@@ -37,6 +39,17 @@ static const struct {
     {.kind = LAYER_RESIZE},
 };
 
+static const TaskSubject int16_subjects[] = {
+    {LAYER_ELEMENTWISE, OPERATION_ADD},
+    {LAYER_ELEMENTWISE, OPERATION_SUBTRACT},
+    {LAYER_ELEMENTWISE, OPERATION_MULTIPLY},
+    {LAYER_ELEMENTWISE, OPERATION_MINIMUM},
+    {LAYER_ELEMENTWISE, OPERATION_MAXIMUM},
+    {LAYER_ELEMENTWISE, OPERATION_RESCALE},
+    {.kind = LAYER_SPLIT_BYTES},
+    {.kind = LAYER_JOIN_DIGITS},
+};
+
 // A softmax of no rows reads none of its other members, and changes nothing.
 static void add_warm_up(TaskCases *cases) {
   TaskCase *test = ARENA_PUSH(cases->arena, cases->items, cases->count);
@@ -58,6 +71,9 @@ static TaskCases draw_cases(Arena *arena, int count, int size) {
     add_stream_case(&cases, false);
     add_pack_case(&cases);
   }
+  for (const TaskSubject *each = int16_subjects; each < int16_subjects + COUNT_OF(int16_subjects); each++)
+    for (int j = 0; j < count; j++)
+      add_patch_case(&cases, draw_int16_sample(arena, &cases.random, each->kind, each->operation, size), size > 1);
   return cases;
 }
 

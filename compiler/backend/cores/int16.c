@@ -2,6 +2,8 @@
 #include "compiler/backend/cores/cores.h"
 #include "compiler/backend/cores/nest.h"
 #include "compiler/layers/ranges.h"
+#include "compiler/layers/scale.h"
+#include "support/bits.h"
 
 #include <string.h>
 
@@ -15,9 +17,55 @@ static void set_clamp(Arena *arena, const Op *op, Routine *routine) {
 
 static bool quantizes(const Op *op) { return op->layer->kind == LAYER_QUANTIZE; }
 
+static bool sums(const Op *op) {
+  return op->layer->operation == OPERATION_ADD || op->layer->operation == OPERATION_SUBTRACT;
+}
+
+// How a layer runs on the tasks for the usual scales. The one for sums subtracts by a negative factor.
+typedef struct {
+  bool is_quick, swaps_inputs;
+  weft_core_quick_terms_t terms;
+} QuickForm;
+
+// What a term's scale and its headroom multiply an input by, or 0 if that is no power of two from 1 up. The converter
+// gives one to the coarser input.
+static int32_t whole_factor(Scale scale) {
+  return scale.multiplier == 1 << 30 && scale.exponent > -INT16_HEADROOM ? 1 << (INT16_HEADROOM - 1 + scale.exponent)
+                                                                         : 0;
+}
+
+// Sets the terms of a sum, before the finish's left shift. Returns the most that its size can be, or 0 if it is not
+// quick.
+static int64_t set_quick_sum(const Layer *layer, QuickForm *form) {
+  form->swaps_inputs = !whole_factor(layer->a_scale);
+  const int32_t factor = whole_factor(form->swaps_inputs ? layer->b_scale : layer->a_scale);
+  const Scale other = form->swaps_inputs ? layer->a_scale : layer->b_scale;
+  if (!factor || other.exponent < WEFT_CORE_LEAST_QUICK_EXPONENT) return 0;
+  form->terms.factor = factor, form->terms.b_factor = 1;
+  form->terms.b = weft_core_quick_scale(other.multiplier, other.exponent);
+  if (layer->operation == OPERATION_SUBTRACT) *(form->swaps_inputs ? &form->terms.factor : &form->terms.b_factor) *= -1;
+  return -(int64_t)INT16_MIN * factor + scaled(-INT16_MIN << INT16_HEADROOM, other) + 1;
+}
+
+static QuickForm quick_form(const Op *op) {
+  const Layer *layer = op->layer;
+  if (quantizes(op)) return (QuickForm){0};
+  const Scale scale = finish_scale(op, 0);
+  const int left = (int)max_of(scale.exponent, 0);
+  QuickForm form = {.terms = {.factor = 1, .minimum = layer->finish.minimum, .maximum = layer->finish.maximum}};
+  const int64_t most = sums(op)                                 ? set_quick_sum(layer, &form)
+                       : layer->operation == OPERATION_MULTIPLY ? INT16_MIN * INT16_MIN
+                                                                : -INT16_MIN;
+  if (!most || most << left > 3 << 29 || scale.exponent < WEFT_CORE_LEAST_QUICK_EXPONENT) return (QuickForm){0};
+  form.is_quick = true;
+  form.terms.factor *= 1 << left, form.terms.b_factor *= 1 << left;
+  form.terms.scale = weft_core_quick_scale(scale.multiplier, scale.exponent);
+  return form;
+}
+
 static Block terms_block(const Op *op, const Patch *patch) {
-  (void)op, (void)patch;
-  return word_block(sizeof(weft_core_int16_terms_t));
+  (void)patch;
+  return word_block(quick_form(op).is_quick ? sizeof(weft_core_quick_terms_t) : sizeof(weft_core_int16_terms_t));
 }
 
 static weft_core_scale_t core_scale(Scale scale) { return weft_core_scale(scale.multiplier, scale.exponent); }
@@ -25,6 +73,11 @@ static weft_core_scale_t core_scale(Scale scale) { return weft_core_scale(scale.
 static void pack_terms(const Op *op, const Patch *patch, uint8_t *to) {
   (void)patch;
   const Layer *layer = op->layer;
+  const QuickForm form = quick_form(op);
+  if (form.is_quick) {
+    memcpy(to, &form.terms, sizeof form.terms);
+    return;
+  }
   weft_core_int16_terms_t terms = {.minimum = layer->finish.minimum, .maximum = layer->finish.maximum};
   if (!quantizes(op)) {
     const Scale scale = finish_scale(op, 0);
@@ -36,17 +89,26 @@ static void pack_terms(const Op *op, const Patch *patch, uint8_t *to) {
 
 static int64_t elementwise_cycles(const Op *op, const Patch *patch) {
   const Nest nest = nest_of(op, patch, 0);
-  const bool sums = op->layer->operation == OPERATION_ADD || op->layer->operation == OPERATION_SUBTRACT;
-  return nest_cycles(&nest, quantizes(op) ? 200 : sums ? 52 : 28);
+  static const int64_t quick[OPERATION_COUNT] = {
+      [OPERATION_ADD] = 31,     [OPERATION_SUBTRACT] = 31, [OPERATION_MULTIPLY] = 20,
+      [OPERATION_MINIMUM] = 22, [OPERATION_MAXIMUM] = 22,  [OPERATION_RESCALE] = 18};
+  if (quick_form(op).is_quick) return nest_cycles(&nest, quick[op->layer->operation]);
+  return nest_cycles(&nest, quantizes(op) ? 200 : sums(op) ? 52 : 28);
 }
 
 static const char *elementwise_lower(Arena *arena, Lowering *lowering, const Op *op, const Patch *patch,
                                      Routine *routine) {
   (void)lowering;
-  const Nest nest = nest_of(op, patch, 0);
-  const char *name = kernel_operation_name(quantizes(op) ? OPERATION_QUANTIZE : op->layer->operation);
-  routine->function = arena_format(arena, "weft_core_int16_%s", name);
-  set_nest(arena, routine, &nest, op, patch);
+  const QuickForm form = quick_form(op);
+  const KernelOperation operation = quantizes(op)               ? OPERATION_QUANTIZE
+                                    : form.is_quick && sums(op) ? OPERATION_ADD
+                                                                : op->layer->operation;
+  routine->function =
+      arena_format(arena, "weft_core_int16_%s%s", form.is_quick ? "quick_" : "", kernel_operation_name(operation));
+  Subview inputs[] = {patch->inputs[form.swaps_inputs], patch->inputs[op->input_count - 1 - form.swaps_inputs]};
+  const Patch ordered = {inputs, .output = patch->output};
+  const Nest nest = nest_of(op, &ordered, 0);
+  set_nest(arena, routine, &nest, op, &ordered);
   routine_set(arena, routine, "table", patch->packed[PACKED_CONSTANTS]);
   int32_t bits;
   memcpy(&bits, &op->layer->real_scale, sizeof bits);
@@ -102,9 +164,18 @@ static const char *rows_lower(Arena *arena, Lowering *lowering, const Op *op, co
     __VA_ARGS__                                                                                                        \
   }
 
-const Method core_split_bytes = {ROW_METHOD("weft_core_split_bytes", 20, 10)};
+static int64_t split_cycles(const Op *op, const Patch *patch) {
+  (void)op;
+  const int64_t length = view_size(patch->output, AXIS_C);
+  return 60 + view_size(patch->output, AXIS_X) * (16 + length / WEFT_CORE_BLOCK * 46 + length % WEFT_CORE_BLOCK * 10);
+}
+
+const Method core_split_bytes = {.cycles = split_cycles,
+                                 .lower = rows_lower,
+                                 .spans = spans_rows,
+                                 .details = &(const RowTask){.function = "weft_core_split_bytes"}};
 const Method core_curve = {ROW_METHOD("weft_core_curve_of_int16", 20, 30)};
-const Method core_int16_softmax = {ROW_METHOD("weft_core_int16_softmax", 120, 62), .reads_its_outputs = true};
+const Method core_int16_softmax = {ROW_METHOD("weft_core_int16_softmax", 170, 51), .reads_its_outputs = true};
 
 // ---- Sums
 
@@ -159,11 +230,16 @@ static int64_t matmul_cycles(const Op *op, const Patch *patch) {
   return rows_cycles(op, patch) + 12 * box_elements(&patch->output->box) * view_size(patch->inputs, AXIS_C);
 }
 
+static int64_t join_cycles(const Op *op, const Patch *patch) {
+  const int64_t each = op->input_count > 2 ? 30 : layer_rounds_once(op->network, op->layer) ? 21 : 26;
+  return 80 + view_size(patch->output, AXIS_C) * (40 + each * view_size(patch->output, AXIS_X));
+}
+
 const Method core_join_digits = {.packings = {{channels_block, pack_channels}},
-                                 .cycles = rows_cycles,
+                                 .cycles = join_cycles,
                                  .lower = sums_lower,
                                  .spans = spans_rows,
-                                 .details = &(const RowTask){NULL, 25, FINISH_CYCLES + 14}};
+                                 .details = &(const RowTask){0}};
 const Method core_int16_matmul = {.packings = {{channels_block, pack_channels}},
                                   .cycles = matmul_cycles,
                                   .lower = sums_lower,

@@ -7,6 +7,7 @@
 #include <weft/operators/channelwise.h>
 #include <weft/operators/conv.h>
 #include <weft/operators/detection.h>
+#include <weft/operators/digits.h>
 #include <weft/operators/indexed.h>
 #include <weft/operators/int16.h>
 #include <weft/operators/int16_sums.h>

@@ -8,10 +8,14 @@
 typedef struct {
   Network network;
   Layer layer;
+  const void *expected[2]; // for each output; NULL leaves it to the interpreter of layers
 } DrawnLayer;
 
 // `size` scales the tensors: 1 gives up to some hundreds of elements. All inputs get data.
 DrawnLayer *draw_sample(Arena *arena, Random *random, LayerKind kind, KernelOperation operation, int size);
+
+// The same for the layers of int16, which that interpreter lacks. `operation` is for an elementwise one.
+DrawnLayer *draw_int16_sample(Arena *arena, Random *random, LayerKind kind, KernelOperation operation, int size);
 
 // Adds the job that the layer's method makes of a random patch, or of the whole, with operands of random pitches.
 void add_patch_case(TaskCases *cases, DrawnLayer *sample, bool is_whole);

@@ -13,7 +13,8 @@ static Op op_of(Arena *arena, const DrawnLayer *sample) {
   for (TensorId id = 0; id < (TensorId)network->tensor_count; id++)
     *(arrays[id] = ARENA_NEW(arena, Array)) = array_of_tensor(network, id);
   Op op = layer_ops(arena, NULL, network, &sample->layer, arrays).items[0];
-  op.method = rules_of(&sample->layer)->fallback;
+  const LayerRules *rules = rules_of(&sample->layer);
+  op.method = sample->expected[0] && rules->int16_fallback ? rules->int16_fallback : rules->fallback;
   return op;
 }
 
@@ -59,6 +60,9 @@ static void copy_in(const Subview *view, const Tensor *tensor, const void *data,
 
 static void predict_output(Arena *arena, const Subview *view, DrawnLayer *sample, uint8_t *image) {
   Network network = sample->network;
+  for (size_t i = 0; i < COUNT_OF(sample->expected) && sample->expected[i]; i++)
+    copy_in(&view[i], &network.tensors[sample->layer.outputs.items[i]], sample->expected[i], image);
+  if (sample->expected[0]) return;
   network.layers = &sample->layer;
   network.layer_count = 1;
   const void *const *tensors =

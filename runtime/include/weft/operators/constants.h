@@ -131,6 +131,26 @@ WEFT_CORE_PART weft_core_gate_scale_t weft_core_gate_scale(int32_t multiplier, i
   return (weft_core_gate_scale_t){multiplier, 2, 1 + (1 << -exponent), 2, 1 - exponent, exponent};
 }
 
+/* A scale with the parts of its second rounding worked out, for a value of less than 31 bits that has had the scale's
+ * left shift. A product below `negative` has 1 taken off, so that its ties go away from zero. */
+typedef struct {
+  uint32_t doubled;
+  int32_t half, negative, right;
+} weft_core_quick_scale_t;
+
+enum { WEFT_CORE_LEAST_QUICK_EXPONENT = -29 };
+
+WEFT_CORE_PART weft_core_quick_scale_t weft_core_quick_scale(int32_t multiplier, int32_t exponent) {
+  const uint32_t doubled = 2 * (uint32_t)multiplier;
+  if (exponent >= 0) return (weft_core_quick_scale_t){doubled, 0, INT32_MIN, 0};
+  return (weft_core_quick_scale_t){doubled, 1 << (-exponent - 1), 0, -exponent};
+}
+
+WEFT_CORE_PART int32_t weft_core_rescale_quickly(int32_t shifted, weft_core_quick_scale_t scale) {
+  const int32_t product = weft_core_product(shifted, scale.doubled);
+  return (product + scale.half - (product < scale.negative)) >> scale.right;
+}
+
 /* What finishes one channel of int16. */
 typedef struct {
   int32_t bias_low, bias_high;
@@ -143,6 +163,14 @@ typedef struct {
   int32_t multiplier, exponent; /* that scale again, for a positive exponent */
   int32_t minimum, maximum;
 } weft_core_int16_terms_t;
+
+/* The same for the usual scales. The finish takes the value times `factor`. In a sum, a's term is exactly a multiple of
+ * a, so the finish takes a * factor + b_factor * (b's term). */
+typedef struct {
+  int32_t factor, b_factor;
+  weft_core_quick_scale_t b, scale;
+  int32_t minimum, maximum;
+} weft_core_quick_terms_t;
 
 /* A piece of a curve, with WEFT_CORE_CURVE_POINT bits after the point. */
 typedef struct {

@@ -1,4 +1,4 @@
-/* Tasks that sum int16: products, pools, and the end of a product that an int8 array has made byte by byte. */
+/* Tasks that sum int16: products and pools. */
 #ifndef WEFT_OPERATORS_INT16_SUMS_H
 #define WEFT_OPERATORS_INT16_SUMS_H
 
@@ -135,9 +135,6 @@ typedef struct {
 
 /* Element i is the product of a's row and row i of b, each of `depth` int16. All have the first of the channels. */
 typedef weft_core_int16_sums_t weft_core_int16_matmul_t;
-/* The inputs are int32 digits in base 256, with the greatest in a. */
-typedef weft_core_int16_sums_t weft_core_join_2_digits_t;
-typedef weft_core_int16_sums_t weft_core_join_3_digits_t;
 
 WEFT_CORE_TASK void weft_core_int16_matmul(const weft_core_int16_matmul_t *task) {
   for (int32_t row = 0; row < task->rows; row++)
@@ -149,29 +146,6 @@ WEFT_CORE_TASK void weft_core_int16_matmul(const weft_core_int16_matmul_t *task)
       ((int16_t *)((char *)task->output + row * task->output_stride))[i] =
           weft_core_finish_int16(sum, task->channels, true, task->minimum, task->maximum);
     }
-}
-
-WEFT_CORE_PART void weft_core_join_digits(const weft_core_int16_sums_t *task, bool has_three) {
-  const int32_t minimum = task->minimum, maximum = task->maximum, rounds_once = task->rounds_once;
-  for (int32_t row = 0; row < task->rows; row++) {
-    const int32_t *a = (const int32_t *)((const char *)task->a + row * task->a_stride);
-    const int32_t *b = (const int32_t *)((const char *)task->b + row * task->b_stride);
-    const int32_t *c = has_three ? (const int32_t *)((const char *)task->c + row * task->c_stride) : b;
-    const weft_core_int16_channel_t *channel = task->channels;
-    int16_t *to = (int16_t *)((char *)task->output + row * task->output_stride);
-    for (const int16_t *const end = to + task->length; to != end;) {
-      const int64_t upper = (int64_t)*a++ * 256 + *b++;
-      *to++ = weft_core_finish_int16(has_three ? upper * 256 + *c++ : upper, channel++, rounds_once, minimum, maximum);
-    }
-  }
-}
-
-WEFT_CORE_TASK void weft_core_join_2_digits(const weft_core_join_2_digits_t *task) {
-  weft_core_join_digits(task, false);
-}
-
-WEFT_CORE_TASK void weft_core_join_3_digits(const weft_core_join_3_digits_t *task) {
-  weft_core_join_digits(task, true);
 }
 
 #endif

@@ -27,6 +27,8 @@ bool import_binary(Importer *importer) {
   if (!read_quantized(importer, input_id(importer, 0), &a) || !read_quantized(importer, input_id(importer, 1), &b) ||
       !read_quantized(importer, output_id(importer), &y) || !read_broadcast(importer, &shape))
     return false;
+  if (importer->variant == OPERATION_SQUARED_DIFFERENCE && is_on_int16(importer))
+    return import_int16_squared_difference(importer, a, b, y);
   // MINIMUM and MAXIMUM compare the bytes, whatever their scales.
   Layer layer = {.operation = importer->variant, .finish = output_finish(importer, UNIT_SCALE, 0)};
   if (layer.operation != OPERATION_MINIMUM && layer.operation != OPERATION_MAXIMUM) {

@@ -44,8 +44,10 @@ static TensorId quantized_table(Builder *builder, TensorId x, Affine y, ElementT
   return rounded_table(builder, table, y.zero_point, type, shape_of(builder, x));
 }
 
-static bool has_room_for_table(Builder *builder, TensorId x) {
-  return tabulation_of(builder, x) && can_tabulate(builder, tabulation_of(builder, x));
+// Tables go from bytes to bytes, and from int16 to int16.
+static bool has_table_to(Builder *builder, TensorId x, ElementType to) {
+  const Tabulation *table = tabulation_of(builder, x);
+  return table && table->is_of_int16 == (to == ELEMENT_INT16) && can_tabulate(builder, table);
 }
 
 // The move that makes x, if each of its parts is a function of bytes, as the two halves of a rotary embedding are.
@@ -57,7 +59,7 @@ static const Layer *move_of_tables(Builder *builder, TensorId x) {
   const Layer *maker = count ? &network->layers[count - 1] : NULL;
   if (!maker || maker->kind != LAYER_MOVE || maker->move.fills) return NULL;
   for (size_t i = 0; i < maker->inputs.count; i++)
-    if (!has_room_for_table(builder, maker->inputs.items[i])) return NULL;
+    if (!has_table_to(builder, maker->inputs.items[i], ELEMENT_INT8)) return NULL;
   return maker;
 }
 
@@ -67,7 +69,7 @@ static bool quantize_reals(Importer *importer) {
   const ElementType to = type_of(builder, output_id(importer));
   Affine y;
   if (!(to == ELEMENT_INT16 ? read_quantized : read_int8_or_uint8)(importer, output_id(importer), &y)) return false;
-  if (to != ELEMENT_INT16 && has_room_for_table(builder, x)) return give(importer, quantized_table(builder, x, y, to));
+  if (has_table_to(builder, x, to)) return give(importer, quantized_table(builder, x, y, to));
   const Layer *move = to == ELEMENT_INT16 ? NULL : move_of_tables(builder, x);
   if (move) {
     const Layer pieces = *move;
@@ -119,7 +121,7 @@ bool import_quantize(Importer *importer) {
   }
   double values[TABLE_ENTRIES];
   for (int i = 0; i < TABLE_ENTRIES; i++) values[i] = (double)scaled(byte_value(from, i) - in.zero_point, scale);
-  return give_table(importer, (Tabulation){{x}, 1, values}, y.zero_point);
+  return give_table(importer, (Tabulation){{x}, 1, .values = values}, y.zero_point);
 }
 
 TensorId as_reals(Builder *builder, TensorId x, Affine affine) {
@@ -143,6 +145,8 @@ bool import_dequantize(Importer *importer) {
   if (type_of(builder, x) != ELEMENT_INT16)
     return read_int8_or_uint8(importer, x, &in) && give(importer, as_reals(builder, x, in));
   if (!read_scaled(importer, x, ELEMENT_INT16, &in)) return false;
-  const TensorId centered = less(builder, converted(builder, x, ELEMENT_INT32), in.zero_point);
+  const TensorId numbers = converted(builder, x, ELEMENT_INT32);
+  note_int16_source(builder, numbers, x);
+  const TensorId centered = less(builder, numbers, in.zero_point);
   return give(importer, with_number(builder, PLAIN_MULTIPLY, converted(builder, centered, ELEMENT_FLOAT32), in.scale));
 }

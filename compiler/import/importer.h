@@ -139,6 +139,7 @@ bool import_plain(Importer *importer);
 // It multiplies what the variant gives, or for PLAIN_MULTIPLY its input, by itself.
 bool import_plain_square(Importer *importer);
 bool import_logical_not(Importer *importer);
+bool import_real_prelu(Importer *importer);
 // PLAIN_DIVIDE gives the mean.
 bool import_plain_reduction(Importer *importer);
 // The variant is true for the logarithm.
@@ -172,6 +173,7 @@ bool import_unary(Importer *importer);
 // int16.c. `function` is the operator's on floats.
 bool import_int16_unary(Importer *importer, RealFunction *function, const void *context);
 bool import_int16_softmax(Importer *importer);
+bool import_int16_squared_difference(Importer *importer, Affine a, Affine b, Affine y);
 
 // conversions.c
 bool import_quantize(Importer *importer);

@@ -1,5 +1,5 @@
-// Functions of one int16, and its softmax. A table of all values would take 128 KiB, so the smooth functions are curves
-// with the segments between which TFLite interpolates.
+// The operators that have other layers for int16 than for int8. A table of all values would take 128 KiB, so the smooth
+// functions are curves with the segments between which TFLite interpolates.
 #include "compiler/import/importer.h"
 #include "compiler/tflite/schema.h"
 #include "runtime/include/weft/operators/constants.h"
@@ -73,13 +73,18 @@ static TensorId rescaled_within(Builder *builder, TensorId x, Scale scale, float
   return combined(builder, layer, x, x);
 }
 
+// The operation on the integers as they are.
+static Layer unscaled(Builder *builder, KernelOperation operation) {
+  const Scale unchanged = scale_of(ldexp(1, -INT16_HEADROOM));
+  return (Layer){.operation = operation,
+                 .a_scale = unchanged,
+                 .b_scale = unchanged,
+                 .finish = int16_finish(builder->arena, UNIT_SCALE)};
+}
+
 // One of the two sides is always 0. A negative slope goes through int32, where the least int16 has a size.
 static TensorId leaking(Builder *builder, TensorId x, Scale positive, Scale negative, bool mirrors) {
-  const Scale unchanged = scale_of(ldexp(1, -INT16_HEADROOM));
-  const Layer sum = {.operation = OPERATION_ADD,
-                     .a_scale = unchanged,
-                     .b_scale = unchanged,
-                     .finish = int16_finish(builder->arena, UNIT_SCALE)};
+  const Layer sum = unscaled(builder, OPERATION_ADD);
   const TensorId above = rescaled_within(builder, x, positive, 0, INFINITY);
   if (!mirrors) return combined(builder, sum, above, rescaled_within(builder, x, negative, -INFINITY, 0));
   const TensorId below = limited(builder, converted(builder, x, ELEMENT_INT32), -INFINITY, 0);
@@ -120,4 +125,23 @@ bool import_int16_softmax(Importer *importer) {
   const Layer layer = {LAYER_INT16_SOFTMAX, .inputs = TENSOR_IDS(builder->arena, id, knots),
                        .finish = int16_finish(builder->arena, scale_of(step / (10.0 / UINT16_MAX)))};
   return give(importer, add_layer(builder, layer, ELEMENT_INT16, input_shape(importer, 0)));
+}
+
+// As in TFLite Micro, the inputs come to twice the coarser scale with no headroom, so each is at most 2^14 in size. If
+// both can reach that, only the lesser less the greater is sure to fit int16.
+bool import_int16_squared_difference(Importer *importer, Affine a, Affine b, Affine y) {
+  Builder *builder = importer->builder;
+  Layer terms;
+  const double common = scale_terms(&terms, a.scale, b.scale);
+  TensorId first = rescaled_within(builder, input_id(importer, 0), terms.a_scale, -INFINITY, INFINITY);
+  TensorId second = rescaled_within(builder, input_id(importer, 1), terms.b_scale, -INFINITY, INFINITY);
+  if (scaled(-INT16_MIN, terms.a_scale) + scaled(-INT16_MIN, terms.b_scale) > INT16_MAX) {
+    const TensorId lesser = combined(builder, unscaled(builder, OPERATION_MINIMUM), first, second);
+    second = combined(builder, unscaled(builder, OPERATION_MAXIMUM), first, second);
+    first = lesser;
+  }
+  const TensorId difference = combined(builder, unscaled(builder, OPERATION_SUBTRACT), first, second);
+  const Layer square = {.operation = OPERATION_MULTIPLY,
+                        .finish = int16_finish(builder->arena, scale_of(common * common / y.scale))};
+  return give(importer, combined(builder, square, difference, difference));
 }

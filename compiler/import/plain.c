@@ -44,6 +44,16 @@ bool import_logical_not(Importer *importer) {
          give(importer, with_number(builder, PLAIN_EQUAL, bool_as_int32(builder, input_id(importer, 0)), 0));
 }
 
+// Other plain numbers are refused as they are where int8 is wanted.
+bool import_real_prelu(Importer *importer) {
+  Builder *builder = importer->builder;
+  const TensorId x = input_id(importer, 0);
+  if (type_of(builder, x) != ELEMENT_FLOAT32) return read_int8(importer, x, &(Affine){0});
+  if (!read_operands(importer, 2, 1 << ELEMENT_FLOAT32)) return false;
+  const TensorId is_negative = with_number(builder, PLAIN_LESS, x, 0);
+  return give(importer, selected(builder, is_negative, computed(builder, PLAIN_MULTIPLY, x, input_id(importer, 1)), x));
+}
+
 // A mean adds integers up in 64 bits.
 bool import_plain_reduction(Importer *importer) {
   Builder *builder = importer->builder;

@@ -213,5 +213,5 @@ bool import_unary(Importer *importer) {
   double values[TABLE_ENTRIES];
   for (int i = 0; i < TABLE_ENTRIES; i++)
     values[i] = (double)on_integer(byte_value(type_of(builder, x), i) - setup.x.zero_point, &setup);
-  return give_table(importer, (Tabulation){{x}, 1, values}, setup.y.zero_point);
+  return give_table(importer, (Tabulation){{x}, 1, .values = values}, setup.y.zero_point);
 }

@@ -141,7 +141,7 @@ TensorIds add_layer_with_outputs(Builder *builder, Layer layer, const Tensor *ou
 }
 
 static bool is_same_function(const Builder *builder, const Tabulation *a, const Tabulation *b) {
-  return b && b->source_count == 1 && type_of(builder, a->sources[0]) == type_of(builder, b->sources[0]) &&
+  return b && is_of_one_byte(b) && type_of(builder, a->sources[0]) == type_of(builder, b->sources[0]) &&
          !memcmp((const char *)a->values, (const char *)b->values, TABLE_ENTRIES * sizeof *a->values);
 }
 
@@ -157,8 +157,8 @@ TensorId add_rearrangement(Builder *builder, Layer layer, Shape shape) {
   Tabulation *after =
       first && of_sources.inputs.count == layer.inputs.count ? ARENA_NEW(builder->arena, Tabulation) : NULL;
   if (after)
-    *after =
-        (Tabulation){{add_layer(builder, of_sources, type_of(builder, first->sources[0]), shape)}, 1, first->values};
+    *after = (Tabulation){
+        {add_layer(builder, of_sources, type_of(builder, first->sources[0]), shape)}, 1, .values = first->values};
   const TensorId result = add_layer(builder, layer, type_of(builder, layer.inputs.items[0]), shape);
   if (after) set_tabulation(builder, result, after);
   return result;

@@ -6,13 +6,19 @@
 
 enum { MAX_TENSOR_BYTES = 1 << 30 };
 
-// A tensor that is a function of each element of one or two tensors of bytes, which broadcast to its shape. Whatever is
-// computed from it is such a function too, so a stretch of float32 between quantized layers never has to run.
+// A tensor that is a function of each element of one or two tensors of bytes, or of one of int16, which broadcast to
+// its shape. Whatever is computed from it is such a function too, so a stretch of float32 between quantized layers
+// never has to run.
 typedef struct {
   TensorId sources[2];
   size_t source_count;
-  const double *values; // by the sources' bytes, taken as unsigned; the first source's changes slowest
+  const double *values; // by the sources' elements, taken as unsigned; the first source's changes slowest
+  bool is_of_int16;
 } Tabulation;
+
+static inline bool is_of_one_byte(const Tabulation *tabulation) {
+  return tabulation->source_count == 1 && !tabulation->is_of_int16;
+}
 
 typedef struct {
   Arena *arena;

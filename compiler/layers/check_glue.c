@@ -61,13 +61,14 @@ bool check_fold(LayerChecker *check) {
 bool check_table(LayerChecker *check) {
   const bool has_pairs = check->layer->inputs.count > 2;
   if (!has_inputs(check, 2 + has_pairs)) return false;
+  const int64_t from = element_bytes(check->x->type), to = element_bytes(check->y->type);
   return require(check,
-                 element_bytes(check->x->type) == 1 && element_bytes(checked_input(check, has_pairs)->type) == 1 &&
-                     element_bytes(check->y->type) == (has_pairs ? 1 : 4),
-                 "it must go from one byte to 4 bytes, or from two to one") &&
+                 has_pairs ? from == 1 && element_bytes(checked_input(check, 1)->type) == 1 && to == 1
+                           : from * to == 4 && from < 4,
+                 "it must go from one byte to 4 bytes, from two to one, or from int16 to int16") &&
          first_inputs_broadcast(check, 1 + has_pairs) &&
          is_constant(check, "the table", checked_input(check, 1 + has_pairs), check->y->type,
-                     has_pairs ? SHAPE(TABLE_ENTRIES, TABLE_ENTRIES) : SHAPE(TABLE_ENTRIES));
+                     has_pairs ? SHAPE(TABLE_ENTRIES, TABLE_ENTRIES) : SHAPE(INT64_C(1) << 8 * from));
 }
 
 bool check_gather(LayerChecker *check) {

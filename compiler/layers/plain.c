@@ -13,6 +13,7 @@ enum {
   // A table of pairs has 64 KiB, which take as long to load as a core takes for a few floats. For a smaller tensor, it
   // is the memory that is not worth it.
   LEAST_FOR_PAIRS = 256,
+  LEAST_FOR_INT16 = 2 * LEAST_FOR_PAIRS,
 };
 
 TensorId add_number(Builder *builder, ElementType type, double number) {
@@ -24,12 +25,12 @@ TensorId add_number(Builder *builder, ElementType type, double number) {
 // ---- Tables
 
 int64_t value_count(const Tabulation *tabulation) {
-  return tabulation->source_count > 1 ? TABLE_ENTRIES * TABLE_ENTRIES : TABLE_ENTRIES;
+  return is_of_one_byte(tabulation) ? TABLE_ENTRIES : TABLE_ENTRIES * TABLE_ENTRIES;
 }
 
 // A cast of bytes has no other way, and its table is small.
 bool can_tabulate(Builder *builder, const Tabulation *tabulation) {
-  return tabulation->source_count == 1 || can_spend(builder, value_count(tabulation) * (int64_t)sizeof(double));
+  return is_of_one_byte(tabulation) || can_spend(builder, value_count(tabulation) * (int64_t)sizeof(double));
 }
 
 double *new_values(Arena *arena, const Tabulation *tabulation) {
@@ -38,6 +39,17 @@ double *new_values(Arena *arena, const Tabulation *tabulation) {
 
 void note_tabulation(Builder *builder, TensorId id, Tabulation tabulation) {
   set_tabulation(builder, id, (const Tabulation *)arena_copy(builder->arena, &tabulation, sizeof tabulation));
+}
+
+void note_int16_source(Builder *builder, TensorId id, TensorId source) {
+  Tabulation table = {{source}, .source_count = 1, .is_of_int16 = true};
+  if (data_of(builder, source) || shape_elements(shape_of(builder, source)) < LEAST_FOR_INT16 ||
+      !can_tabulate(builder, &table))
+    return;
+  double *values = new_values(builder->arena, &table);
+  for (int64_t i = value_count(&table) - 1; i >= 0; i--) values[i] = (int16_t)i;
+  table.values = values;
+  note_tabulation(builder, id, table);
 }
 
 // A lookup counts its entries from the byte 128.
@@ -66,17 +78,17 @@ TensorId tabulated(Builder *builder, Tabulation tabulation, ElementType type, Sh
   for (int64_t i = value_count(&tabulation) - 1; i >= 0; i--) set_number(type, table, i, tabulation.values[i]);
   const TensorIds inputs = TENSOR_IDS(builder->arena, tabulation.sources[0], tabulation.sources[1], NO_TENSOR);
   const Shape joined = align_inputs(builder, (TensorIds){inputs.items, count});
-  inputs.items[count] =
-      add_constant(builder, type, count > 1 ? SHAPE(TABLE_ENTRIES, TABLE_ENTRIES) : SHAPE(TABLE_ENTRIES), table);
+  inputs.items[count] = add_constant(
+      builder, type, count > 1 ? SHAPE(TABLE_ENTRIES, TABLE_ENTRIES) : SHAPE(value_count(&tabulation)), table);
   const TensorId result = reshaped(
       builder, add_layer(builder, (Layer){LAYER_TABLE, .inputs = {inputs.items, count + 1}}, type, joined), shape);
-  if (element_bytes(type) > 1) note_tabulation(builder, result, tabulation);
+  if (element_bytes(type) == 4) note_tabulation(builder, result, tabulation);
   return result;
 }
 
 TensorId ranked(Builder *builder, TensorId x, float *by_rank) {
   const Tabulation *given = tabulation_of(builder, x);
-  if (!given || given->source_count > 1 || type_of(builder, x) != ELEMENT_FLOAT32) return NO_TENSOR;
+  if (!given || !is_of_one_byte(given) || type_of(builder, x) != ELEMENT_FLOAT32) return NO_TENSOR;
   double *ranks = new_values(builder->arena, given);
   for (int i = 0; i < TABLE_ENTRIES; i++) {
     if (isnan(given->values[i])) return NO_TENSOR;
@@ -86,7 +98,7 @@ TensorId ranked(Builder *builder, TensorId x, float *by_rank) {
     ranks[i] = below + INT8_MIN;
     while (below < as_low) by_rank[below++] = (float)given->values[i];
   }
-  return tabulated(builder, (Tabulation){{given->sources[0]}, 1, ranks}, ELEMENT_INT8, shape_of(builder, x));
+  return tabulated(builder, (Tabulation){{given->sources[0]}, 1, .values = ranks}, ELEMENT_INT8, shape_of(builder, x));
 }
 
 // ---- One operation
@@ -147,10 +159,12 @@ static bool find_sources(const Operation *op, Tabulation *result) {
   for (const TensorId *id = op->inputs.items; fits && id < op->inputs.items + op->inputs.count; id++) {
     const Tabulation *given = tabulation_of(builder, *id);
     for (size_t i = 0; given && i < given->source_count; i++) fits &= add_source(result, given->sources[i]);
+    result->is_of_int16 |= given && given->is_of_int16;
     if (!given && !is_one_number(builder, *id))
       fits = element_bytes(type_of(builder, *id)) == 1 && add_source(result, *id);
   }
-  return fits && result->source_count && (result->source_count == 1 || shape_elements(op->shape) >= LEAST_FOR_PAIRS);
+  if (!fits || !result->source_count) return false;
+  return result->source_count == 1 || (!result->is_of_int16 && shape_elements(op->shape) >= LEAST_FOR_PAIRS);
 }
 
 static uint8_t byte_of(const Tabulation *all, int64_t entry, TensorId source) {
@@ -162,6 +176,7 @@ static double input_at(const Builder *builder, TensorId id, const Tabulation *al
   if (!own)
     return number_at(type_of(builder, id),
                      is_one_number(builder, id) ? data_of(builder, id) : &(uint8_t){byte_of(all, entry, id)}, 0);
+  if (own->is_of_int16) return own->values[entry];
   int64_t index = 0;
   for (size_t i = 0; i < own->source_count; i++) index = index * TABLE_ENTRIES + byte_of(all, entry, own->sources[i]);
   return own->values[index];
@@ -185,20 +200,25 @@ static bool has_wide_input(const Operation *op) {
   return false;
 }
 
-// A core works on two bytes as quickly as it looks them up.
+// A core works on two bytes as quickly as it looks them up. A table of int16 is large, so it waits for the stretch's
+// end.
+static bool is_worth_a_table(const Operation *op, const Tabulation *table) {
+  const int64_t size = element_bytes(op->type);
+  return is_of_one_byte(table) ? size == 1 || size == 4 : !table->is_of_int16 && size == 1 && has_wide_input(op);
+}
+
 static TensorId operated(Builder *builder, Plain plain, TensorIds inputs, ElementType type) {
   Operation op = {builder, plain, inputs, .type = type};
   for (size_t i = 0; i < inputs.count; i++) broadcast_shapes(op.shape, shape_of(builder, inputs.items[i]), &op.shape);
   TensorId result = computed_now(&op);
   if (result != NO_TENSOR) return result;
   Tabulation table = {0};
-  const bool is_known = tabulate(&op, &table), has_bytes = element_bytes(type) == 1;
-  if (is_known && (table.source_count == 1 ? has_bytes || element_bytes(type) == 4 : has_bytes && has_wide_input(&op)))
-    return tabulated(builder, table, type, op.shape);
+  const bool is_known = tabulate(&op, &table);
+  if (is_known && is_worth_a_table(&op, &table)) return tabulated(builder, table, type, op.shape);
   const Shape joined = align_inputs(builder, inputs);
   result = reshaped(builder, add_layer(builder, (Layer){LAYER_PLAIN, .inputs = inputs, .plain = plain}, type, joined),
                     op.shape);
-  if (is_known && !has_bytes) note_tabulation(builder, result, table);
+  if (is_known && (element_bytes(type) > 1 || table.is_of_int16)) note_tabulation(builder, result, table);
   return result;
 }
 

@@ -23,15 +23,18 @@ TensorId rescaled_integers(Builder *builder, TensorId x, Scale scale, ElementTyp
 // Over the axes whose bits are set, which keep size 1.
 TensorId folded(Builder *builder, PlainOperation operation, TensorId x, unsigned axes);
 
-// False once the tables of pairs have taken all room.
+// False once the large tables have taken all room.
 bool can_tabulate(Builder *builder, const Tabulation *tabulation);
 // Room for its values, all 0.
 double *new_values(Arena *arena, const Tabulation *tabulation);
 int64_t value_count(const Tabulation *tabulation);
-// The tensor that the tabulation stands for. The type has 1 byte, or with one source 4.
+// The tensor that the tabulation stands for. The type has 1 byte, or with one byte as its source 4. From int16 it is
+// int16.
 TensorId tabulated(Builder *builder, Tabulation tabulation, ElementType type, Shape shape);
 // Says that the tensor is that function too.
 void note_tabulation(Builder *builder, TensorId id, Tabulation tabulation);
+// Says that the tensor has the numbers of `source`, which is int16, if that is large enough to be worth a table.
+void note_int16_source(Builder *builder, TensorId id, TensorId source);
 // For floats that are a function of one tensor of bytes: int8 in the same order, and in `by_rank` the 256 floats that
 // they stand for, from -128 up. NO_TENSOR for any other, or if one is not a number.
 TensorId ranked(Builder *builder, TensorId x, float *by_rank);

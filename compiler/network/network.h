@@ -120,8 +120,8 @@ typedef enum {
   LAYER_PLAIN,
   // {x}: `plain.operation` along the last axis, from its first element on. The output keeps that axis, with size 1.
   LAYER_FOLD,
-  // {x, constant table [256]} to 4 bytes, or {a, b, constant table [256][256]} to 1. The inputs have one byte, which
-  // counts as unsigned, and broadcast as for LAYER_ELEMENTWISE.
+  // {a byte, constant table [256]} to 4 bytes, {int16, constant table [65536]} to int16, or {a byte, another, constant
+  // table [256][256]} to 1 byte. The inputs count as unsigned, and broadcast as for LAYER_ELEMENTWISE.
   LAYER_TABLE,
   // {x [B][G][entries][C], int32 indices [B][1][picks][depth], constant int32 bounds [depth]} to [B][G][picks][C], of
   // any
@@ -151,8 +151,8 @@ typedef enum {
   LAYER_INT16_SOFTMAX,
   // {int16 x} to two int8: its high bytes, and its low bytes less 128.
   LAYER_SPLIT_BYTES,
-  // {two or three int32 digits in base 256, the greatest first, constant int32 or int64 bias [last dimension]} to
-  // int16: finish(their number + bias).
+  // {two or three int32 digits in base 256, the greatest first, constant bias [last dimension]} to int16:
+  // finish(their number + bias). The bias is int64, or with two digits int32 too.
   LAYER_JOIN_DIGITS,
   // Any inputs and outputs, of any type: a function that `call` names.
   LAYER_CALL,

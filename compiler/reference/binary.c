@@ -99,7 +99,9 @@ bool evaluate_add(Evaluation *e) { return add_all(e, add, add_shifted); }
 
 bool evaluate_sub(Evaluation *e) { return add_all(e, subtract, subtract_shifted); }
 
-bool evaluate_squared_difference(Evaluation *e) { return combine_all(e, open_aligned(e, 7, 2), square_difference); }
+bool evaluate_squared_difference(Evaluation *e) {
+  return combine_all(e, open_aligned(e, quantized_output(e).type == MODEL_INT16 ? 0 : 7, 2), square_difference);
+}
 
 bool evaluate_mul(Evaluation *e) { return combine_all(e, open_product(e), multiply); }
 

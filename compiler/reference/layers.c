@@ -286,8 +286,11 @@ static void copy_element(const Running *r, int64_t index, size_t position, int64
 static const char *read_entry(const Running *r, int64_t index) {
   const size_t sources = r->layer->inputs.count - 1;
   int64_t entry = 0;
-  for (size_t i = 0; i < sources; i++)
-    entry = entry * TABLE_ENTRIES + (uint8_t)bytes_of(r, i)[broadcast_offset(r, i, index)];
+  if (layer_input(r->network, r->layer, 0)->type == ELEMENT_INT16)
+    entry = ((const uint16_t *)input(r, 0))[index];
+  else
+    for (size_t i = 0; i < sources; i++)
+      entry = entry * TABLE_ENTRIES + (uint8_t)bytes_of(r, i)[broadcast_offset(r, i, index)];
   copy_element(r, index, sources, entry);
   return NULL;
 }

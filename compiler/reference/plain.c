@@ -32,6 +32,8 @@ FUNCTIONS(negative, -(uint64_t)a, -a)
 FUNCTIONS(magnitude, a < 0 ? -(uint64_t)a : (uint64_t)a, fabsf(a))
 FUNCTIONS(opposite, !a, a == 0)
 
+static float real_leak(float x, float alpha) { return x >= 0 ? x : x * alpha; }
+
 static const PlainFunction arithmetic[] = {
     {" ADD MEAN SUM ", integer_sum, real_sum, false},
     {" SUB ", integer_difference, real_difference, false},
@@ -46,6 +48,7 @@ static const PlainFunction arithmetic[] = {
     {" ABS ", integer_magnitude, real_magnitude, false},
     {" LOGICAL_NOT ", integer_opposite, real_opposite, false},
     {" POW ", NULL, powf, false},
+    {" PRELU ", NULL, real_leak, false},
 };
 
 static const PlainFunction *find_plain(const char *name) {

@@ -27,7 +27,7 @@ static const OperatorRow rows[] = {
     {"ADD", "a", 'a', evaluate_add},
     {"SUB", "a", 'a', evaluate_sub},
     {"MUL", "a", 'a', evaluate_mul},
-    {"SQUARED_DIFFERENCE", "q", 'q', evaluate_squared_difference},
+    {"SQUARED_DIFFERENCE", "a", 'a', evaluate_squared_difference},
     {"MINIMUM", "a", 'a', evaluate_minimum},
     {"MAXIMUM", "a", 'a', evaluate_maximum},
     {"PRELU", "q", 'q', evaluate_prelu},

@@ -30,16 +30,12 @@ static bool save_many(Diag *diag) {
                                  {"free", MODEL_FLOAT32, .shape = {2, {1, -1}}},
                                  {"sum", MODEL_FLOAT32, .shape = {2, {1, -1}}},
                                  {"more", MODEL_FLOAT32, .shape = {2, {1, -1}}}};
-  const ModelOperator layers[] = {LAYER("SQUARED_DIFFERENCE", LIST(0, 0), LIST(1)),
-                                  LAYER("PRELU", LIST(1, 1), LIST(2)),
-                                  CUSTOM("Detect", LIST(3), LIST(4)),
-                                  LAYER("VAR_HANDLE", (ModelIntegers){0}, LIST(5)),
-                                  LAYER("READ_VARIABLE", LIST(5), LIST(6)),
-                                  LAYER("IF", LIST(3), LIST(7)),
-                                  LAYER("BITCAST", LIST(3), LIST(8)),
-                                  LAYER("PRELU", LIST(9, 9), LIST(10)),
-                                  LAYER("SIN", LIST(11), LIST(12)),
-                                  LAYER("PRELU", LIST(12, 12), LIST(13))};
+  const ModelOperator layers[] = {
+      LAYER("DIV", LIST(0, 0), LIST(1)),        LAYER("PRELU", LIST(1, 1), LIST(2)),
+      CUSTOM("Detect", LIST(3), LIST(4)),       LAYER("VAR_HANDLE", (ModelIntegers){0}, LIST(5)),
+      LAYER("READ_VARIABLE", LIST(5), LIST(6)), LAYER("IF", LIST(3), LIST(7)),
+      LAYER("BITCAST", LIST(3), LIST(8)),       LAYER("PRELU", LIST(9, 9), LIST(10)),
+      LAYER("SIN", LIST(11), LIST(12)),         LAYER("MAX_POOL_2D", LIST(12), LIST(13))};
   return SAVE(diag, "many.tflite", LIST(0, 3, 9, 11), LIST(2, 4, 6, 7, 8, 10, 13));
 }
 

@@ -11,14 +11,14 @@ blocked() {
 }
 
 blocked many.tflite 7
-has errors 'layer 0 \(SQUARED_DIFFERENCE\): tensor 0 "halves" is int16.*The same goes for 1 more layer: PRELU$'
+has errors 'layer 0 \(DIV\): tensor 0 "halves" is int16.*The same goes for 1 more layer: PRELU$'
 has errors 'layer 2 \(Detect\): .*no C function can stand in for it, as the file does not give its output.s shape'
 has errors 'layer 5 \(IF\): .*its condition is computed'
 has errors 'layer 7 \(PRELU\): tensor 9 "index" is int32.*--operator PRELU=FUNCTION$'
 has errors 'tensor 11 "free" has the dynamic shape \[1, -1\]'
-has errors 'layer 9 \(PRELU\): tensor 12 "sum" is float32'
+has errors 'layer 9 \(MAX_POOL_2D\): tensor 12 "sum" is float32'
 has errors 'unsupported operator: BITCAST \(layer 6\); once the rest is mended'
-blocked many.tflite 4 --operator BITCAST=f --operator PRELU=g --operator Detect=h
+blocked many.tflite 4 --operator BITCAST=f --operator PRELU=g --operator Detect=h --operator MAX_POOL_2D=i
 
 blocked mendable.tflite 2
 stop_after fuse mendable.tflite --operator BITCAST=f --operator PRELU=g

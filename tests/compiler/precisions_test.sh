@@ -17,6 +17,12 @@ expect_json stdout 'all(.placement[]; .engine != "cores")'
 compile "$mixed" "$ROOT/tests/models/int16_products"
 expect_json stdout '[.placement[] | select(.operator == "BATCH_MATMUL") | .engine] | index("gemm") and (index("cores") | not)'
 
+# Two stretches of float32 are on 512 elements, and become tables. The others are too small, or have a constant tensor.
+cluster=$mixed stop_after fuse "$ROOT/tests/models/int16_floats/model.tflite"
+expect_equal "$(grep -c '"weft.table"' fuse.mlir)" 2
+cluster=$mixed expect_exact "$ROOT/tests/models/int16_squares" all
+expect_json stdout 'all(.layers[]; .engine != "cores")'
+
 # The weights stay packed, and the layer with one row takes a thin tile.
 for type in int8 int4; do
   cluster=$mixed expect_exact "$MODELS/compact_$type" 0

@@ -44,7 +44,9 @@ static double far_loads(const Op *op, OperandSet in_main) {
 }
 
 static const char *function_of(Arena *arena, const Op *op) {
-  if (is_table(op)) return op->input_count > 1 ? "weft_core_look_up_pair" : "weft_core_look_up_32";
+  if (is_table(op))
+    return op->input_count > 1 ? "weft_core_look_up_pair"
+                               : arena_format(arena, "weft_core_look_up_%d", element_bits(op->output->type));
   const PlainOperation operation = op->layer->plain.operation;
   if (operation == PLAIN_SELECT)
     return arena_format(arena, "weft_core_select_%d", 8 * (int)element_bytes(last_type(op)));

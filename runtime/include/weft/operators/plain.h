@@ -187,6 +187,7 @@ WEFT_CORE_PLAIN(select_8, uint8_t, 3, uint8_t, uint8_t, a ? b : c)
 WEFT_CORE_PLAIN(select_16, uint16_t, 3, uint8_t, uint16_t, a ? b : c)
 WEFT_CORE_PLAIN(select_32, uint32_t, 3, uint8_t, uint32_t, a ? b : c)
 WEFT_CORE_PLAIN(select_64, uint64_t, 3, uint8_t, uint64_t, a ? b : c)
+WEFT_CORE_PLAIN(look_up_16, uint16_t, 1, uint16_t, uint16_t, ((const uint16_t *)table)[a])
 WEFT_CORE_PLAIN(look_up_32, uint32_t, 1, uint8_t, uint8_t, ((const uint32_t *)table)[a])
 WEFT_CORE_PLAIN(look_up_pair, uint8_t, 2, uint8_t, uint8_t, ((const uint8_t *)table)[a << 8 | b])
 

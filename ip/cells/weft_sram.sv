@@ -16,10 +16,10 @@ module weft_sram #(
   // Good only in the cycle after a read.
   output logic [Width-1:0]    rdata_o
 );
-  (* ram_style = "block" *) logic [Width-1:0] words_q[Words];
-
 `ifdef VERILATOR
   // The same as below. With a write for each byte, this simulator would spend a tenth of its time on idle banks.
+  logic [Width-1:0] words_q[Words];
+
   always_ff @(posedge clk_i) begin : write
     logic [Width-1:0]   word;
     logic [Width/8-1:0] kept;
@@ -30,12 +30,21 @@ module weft_sram #(
       words_q[addr_i] <= word;
     end
   end
-`else
-  // FPGA tools infer block RAM from a write for each byte.
-  always_ff @(posedge clk_i)
-    for (int b = 0; b < Width / 8; b++) if (req_i && write_i && strb_i[b]) words_q[addr_i][b*8+:8] <= wdata_i[b*8+:8];
-`endif
 
   always_ff @(posedge clk_i) if (req_i && !write_i) rdata_o <= words_q[addr_i];
+`else
+  // FPGA tools infer block RAM from a write for each byte. Yosys makes each such write as wide as its array, so one wide
+  // array would take it minutes.
+  for (genvar first = 0; first < Width; first += 64) begin : gen_column
+    localparam int unsigned Bits = Width - first < 64 ? Width - first : 64;
+    (* ram_style = "block" *) logic [Bits-1:0] words_q[Words];
+
+    always_ff @(posedge clk_i)
+      for (int b = 0; b < Bits / 8; b++)
+        if (req_i && write_i && strb_i[first/8+b]) words_q[addr_i][b*8+:8] <= wdata_i[first+b*8+:8];
+
+    always_ff @(posedge clk_i) if (req_i && !write_i) rdata_o[first+:Bits] <= words_q[addr_i];
+  end
+`endif
 endmodule
 `endif

@@ -81,10 +81,10 @@ static TensorId surrounded(Fuser *fuser, MlirOperation op, const int64_t *before
   const TensorId x = operand_tensor(fuser, op, 0);
   const Shape inner = source_shape(fuser, op), outer = result_shape(fuser, op);
   const uint8_t *fill = element_of(fuser, value);
-  if (!fill || !is_fill(fill, type_of(fuser->builder, x)) || inner.rank != outer.rank) return NO_TENSOR;
+  if (!fill || inner.rank != outer.rank) return NO_TENSOR;
   for (int i = 0; i < inner.rank; i++)
     if (before[i] < 0 || before[i] > outer.sizes[i] - inner.sizes[i]) return NO_TENSOR;
-  return padded(fuser->builder, x, before, outer, *fill);
+  return padded_with(fuser->builder, x, before, outer, fill);
 }
 
 static TensorId match_pad(Fuser *fuser, MlirOperation op) {

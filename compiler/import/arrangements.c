@@ -114,8 +114,10 @@ bool import_pad(Importer *importer) {
   uint8_t fill = zero_fill(importer);
   if (value != NO_TENSOR) {
     if (!data_of(builder, value) || shape_elements(shape_of(builder, value)) != 1 ||
-        type_of(builder, value) != type_of(builder, x) || !is_fill(data_of(builder, value), type_of(builder, x)))
-      return refuse(importer, "it must pad with one constant of its input's type, whose bytes are all the same");
+        type_of(builder, value) != type_of(builder, x))
+      return refuse(importer, "it must pad with one constant of its input's type");
+    if (!is_fill(data_of(builder, value), type_of(builder, x)))
+      return give(importer, padded_with(builder, x, padding.before, padding.shape, data_of(builder, value)));
     fill = *(const uint8_t *)data_of(builder, value);
   }
   int64_t *pairs = spell_as(importer, "tosa.pad")->numbers;

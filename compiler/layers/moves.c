@@ -175,6 +175,30 @@ TensorId padded(Builder *builder, TensorId x, const int64_t *before, Shape shape
   return moved(builder, TENSOR_IDS(builder->arena, x), move, shape);
 }
 
+// A move fills with one byte, so any other element is copied from a constant row. Each axis has a slab on either side
+// of what the earlier axes leave.
+TensorId padded_with(Builder *builder, TensorId x, const int64_t *before, Shape shape, const void *element) {
+  const Shape inner = shape_of(builder, x);
+  const ElementType type = type_of(builder, x);
+  if (is_fill(element, type)) return padded(builder, x, before, shape, *(const uint8_t *)element);
+  if (shapes_equal(inner, shape)) return x;
+  const TensorId row = broadcast(builder, add_constant(builder, type, SHAPE(1), element), SHAPE(shape_last(shape)));
+  TensorView rest = whole_view(shape);
+  Move move = {0};
+  for (int axis = 0; axis < shape.rank; axis++) {
+    const int64_t end = before[axis] + inner.sizes[axis];
+    const TensorView slabs[] = {view_slice(rest, axis, 0, before[axis], 1),
+                                view_slice(rest, axis, end, shape.sizes[axis] - end, 1)};
+    for (const TensorView *slab = slabs; slab < slabs + COUNT_OF(slabs); slab++)
+      if (shape_elements(slab->shape))
+        add_piece(builder->arena, &move, 1, view_broadcast(whole_view(SHAPE(shape_last(slab->shape))), slab->shape),
+                  *slab);
+    rest = view_slice(rest, axis, before[axis], inner.sizes[axis], 1);
+  }
+  add_piece(builder->arena, &move, 0, whole_view(inner), rest);
+  return moved(builder, TENSOR_IDS(builder->arena, x, row), move, shape);
+}
+
 TensorId tiled(Builder *builder, TensorId x, Shape shape) {
   Shape done = shape_of(builder, x);
   for (int axis = shape.rank - 1; axis >= 0; axis--) {

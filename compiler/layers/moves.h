@@ -41,6 +41,8 @@ TensorId broadcast(Builder *builder, TensorId x, Shape shape);
 TensorId concatenated(Builder *builder, TensorIds inputs, int axis);
 // x stands `before` elements into each axis of `shape`, amid bytes of `fill`.
 TensorId padded(Builder *builder, TensorId x, const int64_t *before, Shape shape, uint8_t fill);
+// The same amid any element of x's type.
+TensorId padded_with(Builder *builder, TensorId x, const int64_t *before, Shape shape, const void *element);
 // Repeats x along each axis to fill `shape`.
 TensorId tiled(Builder *builder, TensorId x, Shape shape);
 

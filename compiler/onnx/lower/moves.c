@@ -30,30 +30,13 @@ Placed joined(OnnxLowering *l, const Placed *parts, size_t count, int axis, Axis
   return placed_from(l->placer, concatenated(l->builder, (TensorIds){ids, count}, position_of(order, axis)), order);
 }
 
-// A move fills with one byte. Any other element is joined on as a constant.
 static Placed surrounded(OnnxLowering *l, const OnnxValue *value, Placed x, Placed fill) {
-  const uint8_t *element = data_of(l->builder, fill.tensor);
-  if (is_fill(element, type_of(l->builder, fill.tensor))) {
-    const AxisOrder order = natural_order(x, 0);
-    int64_t before[MAX_RANK] = {0};
-    for (int i = 0; i < x.shape.rank; i++) before[i] = value->before[order.axes[i]];
-    const Shape shape = view_permute(whole_view(value->shape), order.axes).shape;
-    return placed_from(l->placer, padded(l->builder, tensor_in_order(l->placer, x, order), before, shape, *element),
-                       order);
-  }
-  fill = placed_reshape(fill, shape_with_rank((Shape){0}, x.shape.rank));
-  for (int axis = 0; axis < x.shape.rank; axis++) {
-    const int64_t sizes[] = {value->before[axis], x.shape.sizes[axis],
-                             value->shape.sizes[axis] - value->before[axis] - x.shape.sizes[axis]};
-    Placed parts[3];
-    size_t count = 0;
-    for (size_t i = 0; i < COUNT_OF(sizes); i++) {
-      Shape part = x.shape;
-      if ((part.sizes[axis] = sizes[i])) parts[count++] = i == 1 ? x : placed_expand(l->placer, fill, part);
-    }
-    if (count > 1) x = joined(l, parts, count, axis, shared_order(l, parts, count));
-  }
-  return x;
+  const AxisOrder order = natural_order(x, 0);
+  int64_t before[MAX_RANK] = {0};
+  for (int i = 0; i < x.shape.rank; i++) before[i] = value->before[order.axes[i]];
+  const Shape shape = view_permute(whole_view(value->shape), order.axes).shape;
+  const TensorId inner = tensor_in_order(l->placer, x, order);
+  return placed_from(l->placer, padded_with(l->builder, inner, before, shape, data_of(l->builder, fill.tensor)), order);
 }
 
 // A piece for each run of indices that go in equal steps.

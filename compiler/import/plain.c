@@ -50,8 +50,8 @@ bool import_real_prelu(Importer *importer) {
   const TensorId x = input_id(importer, 0);
   if (type_of(builder, x) != ELEMENT_FLOAT32) return read_int8(importer, x, &(Affine){0});
   if (!read_operands(importer, 2, 1 << ELEMENT_FLOAT32)) return false;
-  const TensorId is_negative = with_number(builder, PLAIN_LESS, x, 0);
-  return give(importer, selected(builder, is_negative, computed(builder, PLAIN_MULTIPLY, x, input_id(importer, 1)), x));
+  const TensorId stays = computed(builder, PLAIN_LESS_EQUAL, add_number(builder, ELEMENT_FLOAT32, 0), x);
+  return give(importer, selected(builder, stays, x, computed(builder, PLAIN_MULTIPLY, x, input_id(importer, 1))));
 }
 
 // A mean adds integers up in 64 bits.

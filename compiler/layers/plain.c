@@ -218,7 +218,7 @@ static TensorId operated(Builder *builder, Plain plain, TensorIds inputs, Elemen
   const Shape joined = align_inputs(builder, inputs);
   result = reshaped(builder, add_layer(builder, (Layer){LAYER_PLAIN, .inputs = inputs, .plain = plain}, type, joined),
                     op.shape);
-  if (is_known && (element_bytes(type) > 1 || table.is_of_int16)) note_tabulation(builder, result, table);
+  if (is_known && element_bytes(type) > 1) note_tabulation(builder, result, table);
   return result;
 }
 

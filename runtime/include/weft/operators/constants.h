@@ -131,8 +131,8 @@ WEFT_CORE_PART weft_core_gate_scale_t weft_core_gate_scale(int32_t multiplier, i
   return (weft_core_gate_scale_t){multiplier, 2, 1 + (1 << -exponent), 2, 1 - exponent, exponent};
 }
 
-/* A scale with the parts of its second rounding worked out, for a value of less than 31 bits that has had the scale's
- * left shift. A product below `negative` has 1 taken off, so that its ties go away from zero. */
+/* A scale with the parts of its second rounding worked out. The value has had the scale's left shift, and is at most
+ * 3 * 2^29 in size. A product below `negative` has 1 taken off, so that its ties go away from zero. */
 typedef struct {
   uint32_t doubled;
   int32_t half, negative, right;
@@ -164,8 +164,9 @@ typedef struct {
   int32_t minimum, maximum;
 } weft_core_int16_terms_t;
 
-/* The same for the usual scales. The finish takes the value times `factor`. In a sum, a's term is exactly a multiple of
- * a, so the finish takes a * factor + b_factor * (b's term). */
+/* The same for the usual scales. The finish takes the value times `factor`, which is its left shift; a product has no
+ * room for one. In a sum, a's term is exactly a multiple of a, so the finish takes a * factor + b_factor * (b's term).
+ */
 typedef struct {
   int32_t factor, b_factor;
   weft_core_quick_scale_t b, scale;

@@ -19,7 +19,7 @@ expect_json stdout '[.placement[] | select(.operator == "BATCH_MATMUL") | .engin
 
 # Two stretches of float32 are on 512 elements, and become tables. The others are too small, or are not arithmetic alone.
 cluster=$mixed stop_after fuse "$ROOT/tests/models/int16_floats/model.tflite"
-expect_equal "$(grep -c '"weft.table".*<65536xi16>' fuse.mlir)" 2
+expect_equal "$(grep -c '"weft.table".*-> tensor<[0-9x]*xi16>' fuse.mlir)" 2
 cluster=$mixed expect_exact "$ROOT/tests/models/int16_squares" all
 expect_json stdout 'all(.layers[]; .engine != "cores")'
 

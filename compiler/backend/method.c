@@ -12,6 +12,12 @@ AxisSet spans_one_pixel(const Op *op) {
   return 0;
 }
 
+bool method_takes_pixels(const Op *op, const int64_t sizes[AXIS_C]) {
+  for (Axis axis = AXIS_N; axis < AXIS_C; axis++)
+    if (sizes[axis] > 1 && !has_axis(method_spans(op), axis)) return false;
+  return true;
+}
+
 static bool is_row_major(const Operand *operand) {
   int64_t stride = 1;
   for (int axis = AXIS_C; axis >= AXIS_N; stride *= operand->box.on[axis--].size)

@@ -79,6 +79,9 @@ static inline Block packed_block(const Op *op, const Patch *patch, Packed packed
 AxisSet spans_rows(const Op *op);
 AxisSet spans_one_pixel(const Op *op);
 
+// Whether it takes a patch with these sizes of the pixel axes. Along an axis that it does not span, it would compute
+// only the first index.
+bool method_takes_pixels(const Op *op, const int64_t sizes[AXIS_C]);
 // Whether the method can read or write all operands with the strides that they have.
 bool method_takes_strides(const Op *op);
 

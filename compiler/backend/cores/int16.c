@@ -136,15 +136,17 @@ static void set_rows(Arena *arena, Routine *routine, const char *name, const Sub
   SET_MEMBERS(arena, routine, {arena_format(arena, "%s_stride", name), view->strides[AXIS_X]});
 }
 
-static void set_output_rows(Arena *arena, const Op *op, const Patch *patch, Routine *routine) {
-  routine->function = ((const RowTask *)op->method->details)->function;
+static const char *row_function(const Op *op) { return ((const RowTask *)op->method->details)->function; }
+
+static void set_output_rows(Arena *arena, const Patch *patch, Routine *routine) {
   set_rows(arena, routine, "output", patch->output);
   SET_MEMBERS(arena, routine, {"rows", view_size(patch->output, AXIS_X)}, {"length", view_size(patch->output, AXIS_C)});
 }
 
 static const char *rows_lower(Arena *arena, Lowering *lowering, const Op *op, const Patch *patch, Routine *routine) {
   (void)lowering;
-  set_output_rows(arena, op, patch, routine);
+  routine->function = row_function(op);
+  set_output_rows(arena, patch, routine);
   set_rows(arena, routine, "input", patch->inputs);
   if (op->layer->kind == LAYER_SPLIT_BYTES) {
     set_rows(arena, routine, "low", &patch->output[1]);
@@ -214,13 +216,13 @@ static void set_finish(Arena *arena, const Op *op, Routine *routine) {
 
 static const char *sums_lower(Arena *arena, Lowering *lowering, const Op *op, const Patch *patch, Routine *routine) {
   (void)lowering;
-  set_output_rows(arena, op, patch, routine);
+  routine->function = op->layer->kind == LAYER_MATMUL
+                          ? row_function(op)
+                          : arena_format(arena, "weft_core_join_%zu_digits", op->input_count);
+  set_output_rows(arena, patch, routine);
   for (size_t i = 0; i < op->input_count; i++)
     set_rows(arena, routine, arena_format(arena, "%c", (int)('a' + i)), &patch->inputs[i]);
-  if (op->layer->kind == LAYER_MATMUL)
-    SET_MEMBERS(arena, routine, {"depth", view_size(patch->inputs, AXIS_C)});
-  else
-    routine->function = arena_format(arena, "weft_core_join_%zu_digits", op->input_count);
+  if (op->layer->kind == LAYER_MATMUL) SET_MEMBERS(arena, routine, {"depth", view_size(patch->inputs, AXIS_C)});
   routine_set(arena, routine, "channels", patch->packed[PACKED_CONSTANTS]);
   set_finish(arena, op, routine);
   return NULL;
@@ -235,11 +237,8 @@ static int64_t join_cycles(const Op *op, const Patch *patch) {
   return 80 + view_size(patch->output, AXIS_C) * (40 + each * view_size(patch->output, AXIS_X));
 }
 
-const Method core_join_digits = {.packings = {{channels_block, pack_channels}},
-                                 .cycles = join_cycles,
-                                 .lower = sums_lower,
-                                 .spans = spans_rows,
-                                 .details = &(const RowTask){0}};
+const Method core_join_digits = {
+    .packings = {{channels_block, pack_channels}}, .cycles = join_cycles, .lower = sums_lower, .spans = spans_rows};
 const Method core_int16_matmul = {.packings = {{channels_block, pack_channels}},
                                   .cycles = matmul_cycles,
                                   .lower = sums_lower,

@@ -81,15 +81,10 @@ static Routine begin_routine(Arena *arena, const Op *op, Patch *patch) {
   return routine;
 }
 
-// A method would compute only the first index along an axis that it does not span.
-static bool is_within_spans(const Op *op, const Patch *patch) {
-  for (Axis axis = AXIS_N; axis < AXIS_C; axis++)
-    if (view_size(patch->output, axis) > 1 && !has_axis(method_spans(op), axis)) return false;
-  return true;
-}
-
 static const char *lower_once(Arena *arena, const Op *op, Patch patch, Lowering *lowering) {
-  if (!is_within_spans(op, &patch)) return "its method does not take so many pixels at once";
+  const int64_t pixels[] = {view_size(patch.output, AXIS_N), view_size(patch.output, AXIS_Y),
+                            view_size(patch.output, AXIS_X)};
+  if (!method_takes_pixels(op, pixels)) return "its method does not take so many pixels at once";
   Subview views[op->operand_count];
   for (size_t i = 0; i < op->operand_count; i++) views[i] = patch.inputs[i];
   patch.inputs = views, patch.output = &views[op->input_count];

@@ -74,9 +74,7 @@ Cuts candidate_cuts(Arena *arena, const Op *op, const Cut *strip, bool is_thorou
   CutList list = {arena, sizes_along(op, AXIS_C, is_thorough), sizes_along(op, AXIS_K, is_thorough), {0}};
   if (strip) {
     // A strip is the group's choice, and may have more pixels than this member's method takes at once.
-    bool fits = true;
-    for (Axis loop = AXIS_N; loop < AXIS_C; loop++) fits &= strip->sizes[loop] == 1 || has_axis(method_spans(op), loop);
-    if (fits) add_cuts(&list, *strip);
+    if (method_takes_pixels(op, strip->sizes)) add_cuts(&list, *strip);
     return list.cuts;
   }
   const Sizes rows = sizes_along(op, AXIS_Y, is_thorough), columns = sizes_along(op, AXIS_X, is_thorough);
